@@ -1,0 +1,14 @@
+from collections.abc import Callable
+
+from . import curves as curves
+from . import descriptors as descriptors
+from . import lie as lie
+from . import representation as representation
+from . import statistics as statistics
+from . import surfaces as surfaces
+
+class Execution:
+    def __init__(self, threads: int, progress: Callable[[int, int], None]) -> None: ...
+
+def available_cores() -> int: ...
+def require_memory(bytes: float, what: str) -> None: ...

@@ -1,0 +1,1 @@
+"""Curves: their representation as motions, and the metrics on it."""

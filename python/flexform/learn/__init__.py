@@ -1,0 +1,1 @@
+"""Estimators, search and scores. They see shapes only through a metric."""

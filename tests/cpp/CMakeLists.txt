@@ -1,0 +1,15 @@
+find_package(doctest REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+
+file(GLOB suites CONFIGURE_DEPENDS test_*.cpp)
+foreach(source ${suites})
+  get_filename_component(suite ${source} NAME_WE)
+  add_executable(${suite} ${source})
+  target_include_directories(${suite} PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
+  target_link_libraries(${suite} PRIVATE flexform test_main Threads::Threads)
+  flexform_compile_options(${suite})
+  target_compile_options(${suite} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+  add_test(NAME ${suite} COMMAND ${suite})
+endforeach()
