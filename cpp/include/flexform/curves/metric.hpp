@@ -1,0 +1,62 @@
+// Distances and correspondences between curves.
+#pragma once
+
+#include <vector>
+
+#include "flexform/curves/options.hpp"
+#include "flexform/curves/prepared.hpp"
+#include "flexform/execution.hpp"
+#include "flexform/matrix.hpp"
+
+namespace flexform::curves {
+
+struct Match {
+  double distance = 0;
+  double geodesic_length = 0;  // eq. 20 under this correspondence, without local detail
+  // z corresponding points of each curve, both in the pose and units of the first.
+  Matrix a, b;
+  // Where they lie on the inputs, as fractions of arc length from each input's first point.
+  Vector a_position, b_position;
+  // Turns the second input to face the first: b_points * rotation^T. It reflects if mirrored.
+  Matrix rotation;
+  bool mirrored = false;
+  bool reversed = false;  // the inputs run in opposite directions
+  // The nodes of the matching, as fractional sample numbers on each curve.
+  Matrix path;
+};
+
+// A value. All its methods may be called from several threads at once.
+class Metric {
+ public:
+  explicit Metric(const Options& options);
+
+  const Options& options() const { return options_; }
+  // False when only the second curve is sampled optimally.
+  bool symmetric() const;
+
+  PreparedCurve prepare(MatrixView points) const { return {points, options_}; }
+  // Throws ShapeError for the first curve that is unusable.
+  std::vector<PreparedCurve> prepare(const std::vector<MatrixView>& curves,
+                                     const Execution& execution = {}) const;
+
+  // Throws ShapeError for the first curve that another kind of metric prepared, or that does not
+  // have `dimension` coordinates.
+  void check(const std::vector<PreparedCurve>& curves, Index dimension) const;
+
+  double distance(const PreparedCurve& a, const PreparedCurve& b) const;
+  Match match(const PreparedCurve& a, const PreparedCurve& b) const;
+
+  // Entry (i, j) is distance(curves[i], curves[j]), or distance(rows[i], columns[j]), exactly.
+  Matrix pairwise(const std::vector<PreparedCurve>& curves, const Execution& execution = {}) const;
+  Matrix pairwise(const std::vector<PreparedCurve>& rows, const std::vector<PreparedCurve>& columns,
+                  const Execution& execution = {}) const;
+
+ private:
+  Options options_;
+};
+
+// The vector instructions in use: "avx512", "avx2", "baseline" or "scalar". The environment
+// variable FLEXFORM_SIMD, read once, forces one. All give the same numbers.
+const char* vector_path();
+
+}  // namespace flexform::curves

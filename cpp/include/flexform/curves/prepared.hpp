@@ -1,0 +1,71 @@
+// A curve resampled once, ready to be compared many times.
+#pragma once
+
+#include <memory>
+
+#include "flexform/curves/options.hpp"
+#include "flexform/matrix.hpp"
+
+namespace flexform::curves {
+
+// Where canonical samples lie on the input: point = centre + length * sample * axes, as rows.
+struct Placement {
+  Vector centre;
+  double length = 1;      // of the sampled polygon, in the input's units
+  Matrix axes;            // orthogonal; a reflection only if Options::mirror allows one
+  double start = 0;       // the first sample, as a fraction of the input's arc length
+  bool reversed = false;  // the samples run against the input's direction
+};
+
+struct SearchData;
+
+// Immutable, so cheap to copy and safe to share between threads.
+class PreparedCurve {
+ public:
+  // Everything that a prepared curve is made from; storing it and loading it loses nothing.
+  struct State {
+    // z rows, centred, of unit length, and in a pose, start and direction that depend only on the
+    // shape. A closed curve does not repeat its first sample.
+    Matrix samples;
+    // z rows of what is too fine for the samples to show. No rotation or reflection changes it.
+    Matrix texture;
+    // Method::paper only: the curve's point halfway along each segment, in the samples' frame.
+    Matrix midpoints;
+    Placement placement;
+  };
+
+  // Resamples `points`, one a row, in two or more dimensions. Throws std::invalid_argument for
+  // values that are not finite, too few distinct points, or an array that looks transposed.
+  PreparedCurve(MatrixView points, const Options& options);
+
+  // Restores a curve. Throws std::invalid_argument if `state` does not fit `options`.
+  PreparedCurve(State state, const Options& options);
+
+  // Takes z points as the samples, in their order and with no resampling, as a mean needs. An empty
+  // `texture` is estimated from the points.
+  static PreparedCurve from_samples(MatrixView points, MatrixView texture, const Options& options);
+
+  const State& state() const;
+  const Matrix& samples() const { return state().samples; }
+  const Placement& placement() const { return state().placement; }
+  Index dimension() const { return samples().cols(); }
+
+  // The samples in the input's pose and units.
+  Matrix points() const { return place(samples()); }
+  // Moves any points from the samples' frame to the input's.
+  Matrix place(MatrixView canonical) const;
+
+  // The settings that it was prepared with.
+  const Options& options() const;
+  // Whether a metric with these options would have prepared the curve in the same way.
+  bool suits(const Options& options) const;
+
+  // What the lattice search derives from the state; its layout is private to the library.
+  const SearchData& search_data() const;
+
+ private:
+  struct Contents;
+  std::shared_ptr<const Contents> contents_;
+};
+
+}  // namespace flexform::curves

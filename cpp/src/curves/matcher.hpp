@@ -1,0 +1,46 @@
+// What every way of matching two curves returns, and all that the statistics need of it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "flexform/curves/prepared.hpp"
+
+namespace flexform::curves {
+
+struct Correspondence {
+  // The nodes of a monotone, piecewise-linear matching, as fractional sample numbers. `on_a` rises;
+  // `on_b` rises, or falls if the samples are matched in opposite directions. On closed curves the
+  // numbers are not wrapped, and the last node is the first again, z further on (or back).
+  std::vector<double> on_a, on_b;
+  // b.samples() * rotation^T faces a.samples(). It reflects if the mirror image matched best.
+  Matrix rotation;
+  double distance = 0;
+  double geodesic_length = 0;
+};
+
+// Holds scratch space: use one a thread. The curves must have passed Metric::check.
+class Matcher {
+ public:
+  virtual ~Matcher() = default;
+  virtual Correspondence match(const PreparedCurve& a, const PreparedCurve& b) = 0;
+  // Equals match(a, b).distance.
+  virtual double distance(const PreparedCurve& a, const PreparedCurve& b) {
+    return match(a, b).distance;
+  }
+};
+
+std::unique_ptr<Matcher> make_matcher(const Options& options);
+std::unique_ptr<Matcher> make_lattice_matcher(const Options& options);
+std::unique_ptr<Matcher> make_paper_matcher(const Options& options);
+
+// The rows of `values` at fractional sample numbers, which wrap around if `closed`.
+Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);
+
+// The points of a curve at fractional sample numbers, through its midpoints if it has them.
+Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at);
+
+// Where a's samples 0, 1, ..., z - 1 fall on b.
+std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options);
+
+}  // namespace flexform::curves
