@@ -1,0 +1,5 @@
+"""Data sets for examples and tests."""
+
+from flexform.datasets.curves import make_open_curves, make_outlines, make_space_curves
+
+__all__ = ["make_open_curves", "make_outlines", "make_space_curves"]
