@@ -1,0 +1,159 @@
+"""The class of each shape: from a table, the file, its folder or its name."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flexform._files import PathLike
+from flexform.io.records import ReadError, some_of
+from flexform.io.text import read_rows
+
+Labels = PathLike | Mapping[str, Any] | Sequence[Any] | NDArray[Any] | None
+
+LABEL_HEADINGS = ("label", "labels", "class", "group", "category", "species", "genus", "taxon")
+_NUMBERED = re.compile(r"(.*?)(?:[-_ ]\d+| \(\d+\))")
+
+
+class Origin(NamedTuple):
+    """Where a shape came from, and what its file calls it."""
+
+    name: str
+    path: Path
+    own_name: str | None
+    own_label: str | None
+
+
+def _from_folders(origins: Sequence[Origin]) -> list[str] | None:
+    folders = {path: os.path.abspath(path.parent) for path in {o.path for o in origins}}  # noqa: PTH100
+    root = Path(os.path.commonpath(list(folders.values())))
+    names = {p: "/".join(Path(f).relative_to(root).parts) or root.name for p, f in folders.items()}
+    return [names[origin.path] for origin in origins]
+
+
+def _from_files(origins: Sequence[Origin]) -> list[str] | None:
+    return [origin.path.stem for origin in origins]
+
+
+def _from_names(origins: Sequence[Origin]) -> list[str] | None:
+    several_files = len({origin.path for origin in origins}) > 1
+    matches = [_NUMBERED.fullmatch(o.path.stem if several_files else o.name) for o in origins]
+    classes = [match[1] for match in matches if match and any(map(str.isalpha, match[1]))]
+    return classes if len(classes) == len(origins) else None
+
+
+_RULES = {"folders": _from_folders, "files": _from_files, "names": _from_names}
+
+
+def table_path(labels: Labels) -> Path | None:
+    """The file that ``labels`` names, if it names one."""
+    if isinstance(labels, os.PathLike) or (isinstance(labels, str) and labels not in _RULES):
+        return Path(labels).expanduser()
+    return None
+
+
+def assign_labels(
+    origins: Sequence[Origin], labels: Labels, column: str | None, encoding: str
+) -> NDArray[Any] | None:
+    """One label a shape, as ``read_curves`` describes."""
+    if path := table_path(labels):
+        try:
+            return np.array(_from_table(origins, read_rows(path, encoding), column))
+        except ValueError as error:
+            raise ReadError(path, str(error)) from None
+    if column is not None:
+        raise ValueError("label_column needs a table: pass its path as labels")
+    if labels is None:
+        return _evident_labels(origins)
+    if isinstance(labels, str):
+        if (classes := _RULES[labels](origins)) is None:
+            raise ValueError("labels='names' needs every name to have the form class-N")
+        return np.array(classes)
+    if hasattr(labels, "items"):  # a mapping, or a pandas Series
+        table = {str(key): label for key, label in labels.items()}
+        return np.array(_look_up(origins, list(table), list(table.values())))
+    return np.array(labels)
+
+
+def _evident_labels(origins: Sequence[Origin]) -> NDArray[Any] | None:
+    own = [origin.own_label for origin in origins if origin.own_label is not None]
+    complete = len(own) == len(origins)
+    if complete and len(set(own)) > 1:
+        return np.array(own)
+    if len(set(folders := _from_folders(origins) or [])) > 1:
+        return np.array(folders)
+    if complete:
+        return np.array(own)
+    if (names := _from_names(origins)) and 1 < len(set(names)) < len(names):
+        return np.array(names)
+    return None
+
+
+def _keys(origin: Origin) -> list[str]:
+    """What a table may call a shape, the most specific first."""
+    path, own = origin.path, origin.own_name
+    inner = [f"{path.stem}/{own}", own, own.rpartition("/")[0]] if own else []
+    outer = [f"{path.parent.name}/{path.name}", f"{path.parent.name}/{path.stem}"]
+    return [key for key in (origin.name, *outer, *inner, path.name, path.stem) if key]
+
+
+def _loosely(key: str) -> str:
+    """A key less what people and spreadsheets change: folders, a suffix, case, leading zeros."""
+    name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", PureWindowsPath(key).name.casefold())
+    return re.sub(r"^0*(\d+)(\.0*)?$", r"\1", name)
+
+
+def _matching_rows(origins: Sequence[Origin], keys: Sequence[str]) -> list[list[int]]:
+    exact: dict[str, list[int]] = {}
+    loose: dict[str, list[int]] = {}
+    for row, key in enumerate(keys):
+        if key:
+            exact.setdefault(key.replace("\\", "/"), []).append(row)
+            loose.setdefault(_loosely(key), []).append(row)
+    return [
+        next((exact[key] for key in _keys(origin) if key in exact), [])
+        or next((loose[key] for key in map(_loosely, _keys(origin)) if key in loose), [])
+        for origin in origins
+    ]
+
+
+def _look_up(origins: Sequence[Origin], keys: Sequence[str], values: Sequence[Any]) -> list[Any]:
+    found, missing = [], []
+    for origin, rows in zip(origins, _matching_rows(origins, keys), strict=True):
+        classes = list(dict.fromkeys(values[row] for row in rows if values[row] != ""))
+        if len(classes) > 1:
+            raise ValueError(f"{origin.name!r} has the labels {some_of(list(map(repr, classes)))}")
+        found += classes
+        missing += [] if classes else [repr(origin.name)]
+    if missing:
+        raise ValueError(f"there is no label for {some_of(missing)}")
+    return found
+
+
+def _from_table(origins: Sequence[Origin], rows: list[list[str]], column: str | None) -> list[str]:
+    rows = [row for row in rows if sum(map(bool, row)) > 1]  # less titles and empty rows
+    if not rows:
+        raise ValueError("a table of labels needs a column of names and a column of labels")
+    width = max(map(len, rows))
+    columns = [c for c in zip(*(r + [""] * (width - len(r)) for r in rows), strict=True) if any(c)]
+    # R and pandas put row numbers first, under an empty heading. They could pass for names.
+    key = max(
+        columns,
+        key=lambda cells: (sum(map(bool, _matching_rows(origins, cells))), bool(cells[0])),
+    )
+    others = [cells for cells in columns if cells is not key]
+    others = [cells for cells in others if cells[0]] or others
+    headings = {cells[0].casefold(): cells for cells in others}
+    choices = ", ".join(repr(cells[0]) for cells in others)
+    if column is not None:
+        if column.casefold() not in headings:
+            raise ValueError(f"it has no column {column!r}, only {choices}")
+        return _look_up(origins, key, headings[column.casefold()])
+    candidates = [headings[name] for name in LABEL_HEADINGS if name in headings] or others
+    if len(candidates) > 1 and "label" not in headings:
+        raise ValueError(f"choose the column of labels with label_column: one of {choices}")
+    return _look_up(origins, key, candidates[0])
