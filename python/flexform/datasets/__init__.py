@@ -1,5 +1,6 @@
 """Data sets for examples and tests."""
 
 from flexform.datasets.curves import make_open_curves, make_outlines, make_space_curves
+from flexform.datasets.surfaces import make_surfaces
 
-__all__ = ["make_open_curves", "make_outlines", "make_space_curves"]
+__all__ = ["make_open_curves", "make_outlines", "make_space_curves", "make_surfaces"]

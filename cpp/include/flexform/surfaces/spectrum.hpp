@@ -1,0 +1,42 @@
+// The default distance: Laplace-Beltrami eigenvalues, compared up to a stretch of space.
+#pragma once
+
+#include <vector>
+
+#include "flexform/execution.hpp"
+#include "flexform/surfaces/surface.hpp"
+
+namespace flexform::surfaces {
+
+struct SpectrumOptions {
+  int eigenvalues = 30;  // 1 to 300; a surface needs more vertices than this
+  int smoothing = 3;     // Taubin steps, against noise
+};
+
+// The traceless symmetric strains of space: (xx - yy) / sqrt 2, (xx + yy - 2 zz) / sqrt 6, and
+// (xy + yx) / sqrt 2 with its likes for xz and yz.
+constexpr int kStrains = 5;
+
+struct Spectrum {
+  Vector log_values;     // of the least non-zero eigenvalues at unit area, ascending
+  Matrix strain_slopes;  // (eigenvalues, kStrains): their derivatives by each strain
+  double set_aside = 0;  // the share of the area in stray components, at most 0.05
+};
+
+void validate(const SpectrumOptions& options);
+
+Spectrum spectrum(const Surface& surface, const SpectrumOptions& options = {},
+                  const Execution& execution = {});
+
+// A bad surface throws ShapeError.
+std::vector<Spectrum> spectra(const std::vector<Surface>& surfaces,
+                              const SpectrumOptions& options = {}, const Execution& execution = {});
+
+// Symmetric, but not a metric. Without `strain`, a stretched shape counts as another shape.
+double spectral_distance(const Spectrum& a, const Spectrum& b, bool strain = true);
+
+// With null `columns`, the rows are compared with each other.
+Matrix spectral_distances(const std::vector<Spectrum>& rows, const std::vector<Spectrum>* columns,
+                          bool strain = true, const Execution& execution = {});
+
+}  // namespace flexform::surfaces

@@ -1,0 +1,205 @@
+"""Seeded synthetic meshes: a jointed creature for each class, posed and meshed for each member."""
+
+import numbers
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from flexform._collection import Collection
+from flexform._meshes import Mesh
+from flexform._types import Floats, Ints
+
+_Vector = tuple[float, float, float]
+_Capsule = tuple[Floats, Floats, float]
+
+_BENDING = 0.15  # the typical turn at a joint, in radians
+_BLENDING = 0.025  # the width of the fillets where parts meet
+
+
+class _Limb(NamedTuple):
+    root: _Vector
+    reach: _Vector
+    radius: float
+
+
+def _pair(root: _Vector, reach: _Vector, radius: float) -> list[_Limb]:
+    """A left limb and its mirror image."""
+    return [
+        _Limb((root[0], side * root[1], root[2]), (reach[0], side * reach[1], reach[2]), radius)
+        for side in (1, -1)
+    ]
+
+
+def _ring(count: int, spread: float, drop: float, radius: float) -> list[_Limb]:
+    angles = 2 * np.pi * np.arange(count) / count
+    return [
+        _Limb((0, 0, 0), (spread * np.cos(a), spread * np.sin(a), -drop), radius) for a in angles
+    ]
+
+
+# The first limb of each is its trunk, which does not bend.
+_CREATURES = {
+    "horse": [
+        _Limb((-0.45, 0, 0), (0.9, 0, 0), 0.24),
+        _Limb((0.45, 0, 0.05), (0.45, 0, 0.5), 0.13),
+        _Limb((-0.55, 0, 0.1), (-0.5, 0, 0), 0.07),
+        *_pair((0.4, 0.14, -0.1), (0.15, 0.3, -0.8), 0.085),
+        *_pair((-0.4, 0.14, -0.1), (-0.15, 0.3, -0.85), 0.095),
+    ],
+    "person": [
+        _Limb((0, 0, 0), (0, 0, 0.55), 0.2),
+        _Limb((0, 0, 0.8), (0.08, 0, 0.15), 0.15),
+        *_pair((0, 0.15, 0.55), (0.2, 0.8, -0.1), 0.075),
+        *_pair((0, 0.1, -0.05), (0.1, 0.55, -0.95), 0.1),
+    ],
+    "starfish": [_Limb((0, 0, 0), (0, 0, 0.02), 0.26), *_ring(5, 0.9, 0, 0.13)],
+    "bird": [
+        _Limb((-0.2, 0, 0), (0.4, 0, 0.05), 0.3),
+        _Limb((0.3, 0, 0.15), (0.35, 0, 0.3), 0.12),
+        _Limb((-0.35, 0, 0), (-0.4, 0, 0.05), 0.11),
+        *_pair((0, 0.2, 0.1), (-0.1, 0.9, 0.25), 0.1),
+    ],
+    "snake": [_Limb((0, 0, 0), (0.15, 0, 0), 0.17), _Limb((0, 0, 0), (-2.6, 0, 0), 0.11)],
+    "octopus": [_Limb((0, 0, 0.15), (0, 0, 0.25), 0.33), *_ring(8, 1.2, 0.3, 0.075)],
+}
+
+
+def make_surfaces(
+    n_classes: int = 4,
+    per_class: int = 5,
+    vertices: int = 1000,
+    seed: int | None = 0,
+    *,
+    variation: float = 1.0,
+    random_pose: bool = True,
+) -> Collection[Mesh]:
+    """Closed triangle meshes of creatures with bent limbs. No two share a triangulation.
+
+    Parameters
+    ----------
+    n_classes : int
+        The first six are familiar creatures, and the rest abstract. A class is the same for
+        every seed.
+    per_class : int
+    vertices : int
+        About how many each mesh has, from 300 to 1,000,000.
+    seed : int or None
+    variation : float
+        How far the limbs bend. At 0 the members of a class are meshes of one surface.
+    random_pose : bool
+        Give each mesh its own rotation, size and position.
+
+    Examples
+    --------
+    >>> import flexform as ff
+    >>> data = ff.datasets.make_surfaces(n_classes=2, per_class=2)
+    >>> data.names
+    ['horse-1', 'horse-2', 'person-1', 'person-2']
+    >>> vertices, faces = data[0]
+    >>> vertices.shape[1], faces.shape[1]
+    (3, 3)
+    """
+    counts = (("n_classes", n_classes, 1), ("per_class", per_class, 1), ("vertices", vertices, 300))
+    for name, count, least in counts:
+        if not isinstance(count, numbers.Integral) or not least <= count <= 1_000_000:
+            raise ValueError(f"{name} must be an integer from {least} to 1000000, not {count!r}")
+    if not 0 <= variation <= 10:
+        raise ValueError(f"variation must be between 0 and 10, not {variation!r}")
+    rng = np.random.default_rng(seed)
+    shapes: list[Mesh] = []
+    classes = []
+    for index in range(n_classes):
+        label, limbs = _creature(index)
+        classes.append(label)
+        for _ in range(per_class):
+            # Meshing a turned copy gives each member a triangulation of its own.
+            turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+            turn *= np.sign(np.linalg.det(turn))
+            capsules = [(a @ turn, b @ turn, r) for a, b, r in _posed(limbs, variation, rng)]
+            points, faces = _mesh_of(capsules, vertices)
+            size, position = rng.uniform(0.8, 1.25), rng.normal(size=3)
+            shapes.append((points * size + position if random_pose else points @ turn.T, faces))
+    names = [f"{label}-{i + 1}" for label in classes for i in range(per_class)]
+    return Collection(shapes, names, np.repeat(classes, per_class))
+
+
+def _creature(index: int) -> tuple[str, list[_Limb]]:
+    if index < len(_CREATURES):
+        return list(_CREATURES.items())[index]
+    rng = np.random.default_rng(index)
+    length = rng.uniform(0.2, 1.2)
+    limbs = [_Limb((0, 0, 0), (length, 0, 0), rng.uniform(0.15, 0.35))]
+    for _ in range(rng.integers(2, 7)):
+        direction = rng.normal(size=3)
+        x, y, z = direction * rng.uniform(0.6, 1.3) / np.linalg.norm(direction)
+        limbs.append(_Limb((rng.uniform(0, length), 0, 0), (x, y, z), rng.uniform(0.08, 0.14)))
+    return f"creature{index + 1}", limbs
+
+
+def _posed(limbs: list[_Limb], variation: float, rng: np.random.Generator) -> list[_Capsule]:
+    """Three bones a limb, each turned from the one before."""
+    capsules = []
+    for index, limb in enumerate(limbs):
+        joint, bone = np.array(limb.root, dtype=float), np.array(limb.reach) / 3
+        length = np.linalg.norm(bone)
+        for _ in range(3):
+            bone = bone + (index > 0) * _BENDING * variation * length * rng.normal(size=3)
+            bone *= length / np.linalg.norm(bone)
+            capsules.append((joint, joint + bone, limb.radius))
+            joint = joint + bone
+    return capsules
+
+
+def _depth(capsules: list[_Capsule], points: Floats) -> Floats:
+    """About the signed distance to the blended capsules; negative inside."""
+    closeness = np.zeros(points.shape[:-1])
+    for start, end, radius in capsules:
+        bone, offsets = end - start, points - start
+        along = np.clip(offsets @ bone / (bone @ bone), 0, 1)
+        distance = np.linalg.norm(offsets - along[..., None] * bone, axis=-1) - radius
+        closeness += np.exp(-distance / _BLENDING)
+    return np.asarray(-_BLENDING * np.log(closeness))
+
+
+def _mesh_of(capsules: list[_Capsule], vertices: int) -> tuple[Floats, Ints]:
+    trial_step = 0.09
+    crossed = len(_surface_net(capsules, trial_step)[0])
+    return _surface_net(capsules, trial_step * np.sqrt(crossed / vertices))
+
+
+def _surface_net(capsules: list[_Capsule], step: float) -> tuple[Floats, Ints]:
+    """A vertex in each grid cell that the surface crosses, and a quad round each cut edge."""
+    corners = np.array(list(product((0, 1), repeat=3)))
+    # Halve the cells that are near the surface, so that the work grows as its area does.
+    levels = int(np.ceil(np.log2(8 / step)))
+    cells = corners - 1
+    for level in range(levels - 2, -1, -1):
+        cells = (2 * cells[:, None] + corners).reshape(-1, 3)
+        size = step * 2**level
+        cells = cells[np.abs(_depth(capsules, (cells + 0.5) * size)) < 0.87 * size]
+
+    def key(cell: Ints) -> Ints:
+        return np.asarray(cell @ (2 ** (levels + 1)) ** np.arange(3))
+
+    cells = cells[np.argsort(key(cells))]
+    grid = cells[:, None] + corners
+    _, first, inverse = np.unique(key(grid).ravel(), return_index=True, return_inverse=True)
+    depths = _depth(capsules, grid.reshape(-1, 3)[first] * step)[inverse].reshape(-1, 8)
+    crossed = (depths < 0).any(axis=1) & (depths >= 0).any(axis=1)
+    cells, depths = cells[crossed], depths[crossed]
+
+    sums, counts, quads = np.zeros(cells.shape), np.zeros((len(cells), 1)), []
+    for axis, bit in enumerate((4, 2, 1)):
+        along, u, v = np.roll(np.eye(3, dtype=np.int64), -axis, axis=0)
+        for low in (corner for corner in range(8) if not corner & bit):
+            a, b = depths[:, low], depths[:, low | bit]
+            cut = (a < 0) != (b < 0)
+            sums[cut] += corners[low] + (a[cut] / (a - b)[cut])[:, None] * along
+            counts[cut] += 1
+            if low == 0:
+                around = cells[cut, None] - np.array([0 * u, u, u + v, v])
+                quad = np.searchsorted(key(cells), key(around))
+                quads.append(np.where(a[cut, None] < 0, quad, quad[:, ::-1]))
+    faces = np.vstack(quads)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    return (cells + sums / counts) * step, faces

@@ -1,0 +1,74 @@
+"""STL and GLB."""
+
+import json
+import re
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from flexform._errors import needs_extra
+from flexform._meshes import Mesh
+from flexform.io.limits import MAX_UNPACKED_BYTES, check_limit
+from flexform.io.mesh_text import coordinates
+from flexform.io.records import Found
+
+_STL_HEADER = 84
+_STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
+_GLB_COMPRESSION = {
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+}
+_MAX_GLB_VERTICES = 20_000_000
+
+
+def read_stl(path: Path) -> Iterator[Found[Mesh]]:
+    """Each triangle has three vertices of its own, as in the file. The methods weld them."""
+    check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
+    data = path.read_bytes()
+    # A binary file may start with "solid" too, but text has no zero byte in the count's place.
+    if b"\0" in data[80:_STL_HEADER]:
+        count = int.from_bytes(data[80:_STL_HEADER], "little")
+        if not 0 <= len(data) - _STL_HEADER - count * _STL_FACET.itemsize < _STL_FACET.itemsize:
+            raise ValueError(
+                f"it is cut short or damaged: its size does not suit {count} triangles"
+            )
+        corners = np.frombuffer(data, _STL_FACET, count, _STL_HEADER)["corners"]
+        points = corners.reshape(-1, 3).astype(np.float64)
+    else:
+        text = data.decode("ascii", "replace").lower()
+        points = coordinates(re.findall(r"[\r\n][ \t]*vertex[ \t]([^\r\n]*)", text))
+        if len(points) % 3 or "end" not in text[text.rfind("endfacet") + 1 :]:
+            raise ValueError("it is cut short: it does not finish with endsolid")
+    yield Found((points, np.arange(len(points)).reshape(-1, 3)))
+
+
+def read_glb(path: Path) -> Iterator[Found[Mesh]]:
+    """Every mesh of the scene, where its node places it, as one surface."""
+    with needs_extra("io"):
+        import trimesh
+
+    check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
+    with path.open("rb") as file:
+        magic, _, size, json_size, _ = struct.unpack("<4s4I", file.read(20))
+        if magic != b"glTF" or not json_size <= size <= path.stat().st_size:
+            raise ValueError("it is cut short, or not a GLB file")
+        if _GLB_COMPRESSION & set(json.loads(file.read(json_size)).get("extensionsRequired", ())):
+            raise ValueError("its meshes are compressed: export it without Draco or meshopt")
+        file.seek(0)
+        scene = trimesh.load_scene(file, file_type="glb", process=False, skip_materials=True)
+
+    order = {name: position for position, name in enumerate(scene.geometry)}
+    placed = sorted(map(scene.graph.get, scene.graph.nodes_geometry), key=lambda p: order[p[1]])
+    parts = [(scene.geometry[name], matrix) for matrix, name in placed]
+    meshes = [part for part in parts if isinstance(part[0], trimesh.Trimesh)]
+    parts = meshes or [part for part in parts if isinstance(part[0], trimesh.PointCloud)]
+    if not parts:
+        raise ValueError("its scene has no meshes or points")
+    starts = np.cumsum([0, *(len(part.vertices) for part, _ in parts)])
+    check_limit(starts[-1], _MAX_GLB_VERTICES, "vertices")
+    points = np.vstack([trimesh.transform_points(part.vertices, matrix) for part, matrix in parts])
+    faces = [part.faces + start for (part, _), start in zip(meshes, starts, strict=False)]
+    yield Found((np.asarray(points, dtype=np.float64), np.vstack(faces) if faces else None))

@@ -1,0 +1,5 @@
+"""Comparing meshes and point clouds."""
+
+from flexform.surfaces.metric import SurfaceMetric
+
+__all__ = ["SurfaceMetric"]
