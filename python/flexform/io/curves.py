@@ -27,7 +27,17 @@ IMAGE_SUFFIXES = (
 # A module and its function. Each module loads with its first file, as its libraries are optional.
 _READERS = {
     **dict.fromkeys(IMAGE_SUFFIXES, ("images", "read_image")),
+    **dict.fromkeys(
+        (".csv", ".tsv", ".txt", ".dat", ".xy", ".xyz", ".xlsx"), ("tables", "read_table")
+    ),
+    **dict.fromkeys((".json", ".geojson"), ("annotations", "read_json")),
+    ".npy": ("arrays", "read_npy"),
     ".npz": ("arrays", "read_npz"),
+    ".mat": ("arrays", "read_mat"),
+    ".tps": ("tps", "read_tps"),
+    ".roi": ("imagej", "read_roi"),
+    ".zip": ("imagej", "read_roi_set"),
+    ".svg": ("svg", "read_svg"),
 }
 CURVE_SUFFIXES = tuple(_READERS)
 _KINDS = {True: "closed", False: "open"}

@@ -2,16 +2,19 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PureWindowsPath
+from itertools import zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flexform._files import PathLike
+from flexform.io.limits import MAX_COLUMNS, check_limit
 from flexform.io.records import ReadError, some_of
-from flexform.io.text import read_rows
+from flexform.io.text import Row, read_sheets, unprotect
 
 Labels = PathLike | Mapping[str, Any] | Sequence[Any] | NDArray[Any] | None
 
@@ -26,6 +29,7 @@ class Origin(NamedTuple):
     path: Path
     own_name: str | None
     own_label: str | None
+    picture: str | None
 
 
 def _from_folders(origins: Sequence[Origin]) -> list[str] | None:
@@ -62,7 +66,8 @@ def assign_labels(
     """One label a shape, as ``read_curves`` describes."""
     if path := table_path(labels):
         try:
-            return np.array(_from_table(origins, read_rows(path, encoding), column))
+            rows = next(iter(read_sheets(path, encoding).values()), [])
+            return np.array(_from_table(origins, rows, column))
         except ValueError as error:
             raise ReadError(path, str(error)) from None
     if column is not None:
@@ -96,27 +101,35 @@ def _evident_labels(origins: Sequence[Origin]) -> NDArray[Any] | None:
 def _keys(origin: Origin) -> list[str]:
     """What a table may call a shape, the most specific first."""
     path, own = origin.path, origin.own_name
-    inner = [f"{path.stem}/{own}", own, own.rpartition("/")[0]] if own else []
+    inner = [own, own.rpartition("/")[0]] if own else []
     outer = [f"{path.parent.name}/{path.name}", f"{path.parent.name}/{path.stem}"]
-    return [key for key in (origin.name, *outer, *inner, path.name, path.stem) if key]
+    keys = (origin.name, *outer, origin.picture, path.name, path.stem, *inner)
+    return [key for key in keys if key]
 
 
 def _loosely(key: str) -> str:
     """A key less what people and spreadsheets change: folders, a suffix, case, leading zeros."""
-    name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", PureWindowsPath(key).name.casefold())
-    return re.sub(r"^0*(\d+)(\.0*)?$", r"\1", name)
+    name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", re.split(r"[/\\]", key)[-1].casefold())
+    name = unicodedata.normalize("NFC", name)  # macOS stores accents apart from their letters
+    return (name.lstrip("0") or "0") if name.isdecimal() else name
+
+
+def _loose_keys(origin: Origin) -> list[str]:
+    return [_loosely(key) for key in _keys(origin) if "/" not in key]
 
 
 def _matching_rows(origins: Sequence[Origin], keys: Sequence[str]) -> list[list[int]]:
     exact: dict[str, list[int]] = {}
     loose: dict[str, list[int]] = {}
+    names = {origin.name for origin in origins}
     for row, key in enumerate(keys):
         if key:
             exact.setdefault(key.replace("\\", "/"), []).append(row)
-            loose.setdefault(_loosely(key), []).append(row)
+            if key not in names:  # the row of one shape must not be lent to another
+                loose.setdefault(_loosely(key), []).append(row)
     return [
         next((exact[key] for key in _keys(origin) if key in exact), [])
-        or next((loose[key] for key in map(_loosely, _keys(origin)) if key in loose), [])
+        or next((loose[key] for key in _loose_keys(origin) if key in loose), [])
         for origin in origins
     ]
 
@@ -134,12 +147,14 @@ def _look_up(origins: Sequence[Origin], keys: Sequence[str], values: Sequence[An
     return found
 
 
-def _from_table(origins: Sequence[Origin], rows: list[list[str]], column: str | None) -> list[str]:
+def _from_table(origins: Sequence[Origin], rows: list[Row], column: str | None) -> list[str]:
     rows = [row for row in rows if sum(map(bool, row)) > 1]  # less titles and empty rows
     if not rows:
         raise ValueError("a table of labels needs a column of names and a column of labels")
-    width = max(map(len, rows))
-    columns = [c for c in zip(*(r + [""] * (width - len(r)) for r in rows), strict=True) if any(c)]
+    if len(rows) > 1 and all(len(row) == len(rows[0]) + 1 for row in rows[1:]):
+        rows[0] = ("", *rows[0])  # R gives its row names no heading
+    check_limit(max(map(len, rows)), MAX_COLUMNS, "columns")
+    columns = [list(map(unprotect, c)) for c in zip_longest(*rows, fillvalue="") if any(c)]
     # R and pandas put row numbers first, under an empty heading. They could pass for names.
     key = max(
         columns,

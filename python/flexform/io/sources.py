@@ -86,7 +86,9 @@ def read_collection(
         raise ReadError(_common_folder(files) if len(files) > 1 else files[0], causes)
     if skipped:
         warnings.warn(f"left out {len(skipped)}: {causes}", ReadWarning, stacklevel=3)
-    origins = [Origin(name, path, found.name, found.label) for name, path, found in kept]
+    origins = [
+        Origin(name, path, found.name, found.label, found.picture) for name, path, found in kept
+    ]
     closed = {found.closed for _, _, found in kept}
     return Collection(
         shapes=[found.shape for _, _, found in kept],

@@ -1,33 +1,157 @@
-"""Text files and the rows of tables."""
+"""Text files, the cells of tables, and the numbers in them."""
 
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from flexform.io.limits import MAX_TEXT_BYTES, check_limit
+import numpy as np
+
+from flexform._types import Floats
+from flexform.io.limits import MAX_TEXT_BYTES, check_archive, check_limit
+
+Row = tuple[str, ...]
+
+COMMENT_MARKS = ("#", "%", "//")
+_FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+_PLAIN_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\xa0\u202f]*([eE][-+]?\d+)?")  # noqa: RUF001
+_WORD = re.compile(r'"([^"]*)"|([^ \t]+)')
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d*)?") for mark in ",. "
+}
+_SPELLINGS = str.maketrans({"−": "-", **dict.fromkeys("'’\xa0\u202f", " ")})  # noqa: RUF001
 
 
 def read_text(path: Path, encoding: str) -> str:
     check_limit(path.stat().st_size, MAX_TEXT_BYTES, "bytes")
     try:
-        return path.read_text(encoding=encoding)
+        text = path.read_text(encoding=encoding)
+        if "\0" not in text:
+            return text
     except UnicodeError:
-        raise ValueError(
-            f"it is not {encoding.removesuffix('-sig').upper()} text: save it as UTF-8, "
-            'or give its encoding, such as encoding="cp1252" or "utf-16"'
-        ) from None
-
-
-def read_rows(path: Path, encoding: str) -> list[list[str]]:
-    text = read_text(path, encoding)
-    delimiter = max("\t;,", key=text[:4096].count)
-    return [[c.strip() for c in row] for row in csv.reader(io.StringIO(text), delimiter=delimiter)]
-
-
-_FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+        pass
+    raise ValueError(
+        f"it is not {encoding.removesuffix('-sig').upper()} text: save it as UTF-8, "
+        'or give its encoding, such as encoding="cp1252" or "utf-16"'
+    )
 
 
 def protect(cell: str) -> str:
     """Keep text from being a formula in a spreadsheet."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def unprotect(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and protect(cell[1:]) == cell else cell
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number in some locale."""
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def numbers(cells: Sequence[str]) -> Floats:
+    """Cells that share a decimal mark, as numbers. Whatever is not a number becomes NaN."""
+    try:
+        return np.array(cells, dtype=np.float64)
+    except ValueError:
+        cells = [cell.translate(_SPELLINGS) for cell in cells]
+    numeric = [cell for cell in cells if is_number(cell.replace(" ", ""))]
+    commas = [cell for cell in numeric if "," in cell]
+    points = [cell for cell in numeric if "." in cell]
+    odd_comma = next((cell for cell in commas if not _GROUPED[","].fullmatch(cell)), None)
+    odd_point = next((cell for cell in points if not _GROUPED["."].fullmatch(cell)), None)
+    if odd_comma and odd_point:
+        raise ValueError(f"it mixes decimal marks, as in {odd_comma!r} and {odd_point!r}")
+    if commas and not (odd_comma or odd_point) and len(commas) < len(numeric):
+        raise ValueError(
+            f"the comma in {commas[0]!r} may mark decimals or thousands: "
+            "save the numbers with a decimal point and no thousands separator"
+        )
+    thousands = "." if commas and not odd_point else ","
+
+    def number(cell: str) -> float:
+        for mark in (" ", thousands):
+            if mark in cell and _GROUPED[mark].fullmatch(cell):
+                cell = cell.replace(mark, "")
+        try:
+            return float(cell.replace(",", "."))
+        except ValueError:
+            return np.nan
+
+    return np.array([number(cell) for cell in cells], dtype=np.float64)
+
+
+def read_sheets(path: Path, encoding: str) -> dict[str, list[Row]]:
+    """The rows of a text table, or of each sheet of a workbook, less their empty last cells."""
+    if path.suffix.lower() != ".xlsx":
+        return {"": _trimmed(_split(read_text(path, encoding)))}
+    import openpyxl
+
+    check_archive(path, MAX_TEXT_BYTES)
+    sheets = {}
+    with path.open("rb") as file:
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()
+            rows = _trimmed(["" if v is None else str(v) for v in row] for row in sheet.values)
+            if any(rows) and sheet.sheet_state == "visible":
+                sheets[sheet.title] = rows
+    return sheets
+
+
+def _trimmed(rows: Iterable[Sequence[str]]) -> list[Row]:
+    result = []
+    for row in rows:
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        result.append(tuple(cells))
+    return result
+
+
+def _words(line: str) -> list[str]:
+    if '"' in line:
+        return [quoted or bare for quoted, bare in _WORD.findall(line.rstrip("\n"))]
+    return [word for word in line.rstrip("\n").replace("\t", " ").split(" ") if word]
+
+
+def _split(text: str) -> Iterator[Sequence[str]]:
+    text = text.rstrip("\x1a")  # the end-of-file mark of DOS
+    if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's hint
+        text, delimiter = text[declared.end() - 1 :], declared[1]
+    else:
+        delimiter = _delimiter(text)
+    if delimiter == " ":
+        yield from map(_words, io.StringIO(text))
+        return
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        yield from reader
+    except csv.Error as error:
+        raise ValueError(f"line {reader.line_num}: {error}") from None
+
+
+def _delimiter(text: str) -> str:
+    """The first of the usual marks that splits most lines. A comma may be a decimal mark."""
+    lines = (line.strip(" \n") for line in io.StringIO(text[:1_000_000]))
+    sample = list(islice((x for x in lines if x and not x.startswith(COMMENT_MARKS)), 200))
+    sample = sample or text[:10_000].splitlines()
+
+    def usually(cases: Iterable[bool]) -> bool:
+        return 2 * sum(cases) >= len(sample)
+
+    unquoted = [re.sub(r'"[^"]*"', "_", line) for line in sample]
+    for mark in "\t;|,":
+        if usually(mark in line for line in unquoted):
+            return " " if mark in ",\t" and usually(_spaced(x, mark) for x in unquoted) else mark
+    return " "
+
+
+def _spaced(line: str, mark: str) -> bool:
+    """Whether spaces part a line's last two numbers, although it has the mark."""
+    words, cells = _words(line)[-2:], line.split(mark)[-2:]
+    numeric = len(words) == 2 and all(is_number(w) and not w.endswith(",") for w in words)
+    return numeric and not all(is_number(cell.strip()) for cell in cells)

@@ -1,46 +1,53 @@
-"""The outline of a region of pixels, to a fraction of a pixel."""
+"""The outline of a region of pixels, to a fraction of a pixel.
+
+Points are (column, row) from the top left corner of the image, so a pixel's centre is at a half.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from flexform._errors import needs_extra
 from flexform._types import Floats
-
-with needs_extra("io"):
-    import contourpy
 
 Mask = NDArray[np.bool_]
 
-_SMOOTHING = 2.0  # in steps along the outline, each of about a pixel
+_SMOOTHING = 2.5  # in pixel edges along the outline
+_SIDES = np.array([[0, -1], [-1, 0], [0, 1], [1, 0]])  # top, left, bottom, right
 
 
-def trace(region: Mask, field: NDArray[np.floating] | None = None) -> Floats:
-    """The outer boundary of one 8-connected region, as (column, row) from the top left corner.
+def boundary(region: Mask) -> Floats:
+    """The midpoints of the pixel edges around one region, anticlockwise on screen.
 
-    The boundary passes between each pixel of the region and its neighbours outside. ``field``,
-    which is positive inside and negative outside, says where; without it, half way.
+    Pixels that meet at a corner are joined, and holes are ignored.
     """
-    # Just under a half, so that pixels which meet at a corner stay joined.
-    generator = contourpy.contour_generator(z=np.pad(region, 1), line_type="Separate")
-    rings = [np.asarray(ring) for ring in generator.lines(0.499)]
-    ring = min(rings, key=lambda points: points[:, 0].min())[:-1] - 1
-    points = np.round(2 * ring) / 2
-    if field is not None:
-        points += _offsets(points, field)
-    return _without_stairs(points) + 0.5
+    width = region.shape[1] + 2
+    inside = np.pad(region, 1).ravel()
+    steps = _SIDES @ [1, width]
+    edges = []
+    for side in (0, 1):
+        stride = -steps[side]
+        first = np.flatnonzero(inside[:-stride] != inside[stride:])
+        edges.append(np.where(inside[first], 4 * first + side + 2, 4 * (first + stride) + side))
+    keys = np.sort(np.concatenate(edges))
+    pixels, sides = np.divmod(keys, 4)
+
+    # From each edge the walk turns outwards if it can, else goes straight, else turns inwards.
+    ahead = pixels + steps[(sides + 1) % 4]
+    diagonal = ahead + steps[sides]
+    following = np.select(
+        [inside[diagonal], inside[ahead]],
+        [4 * diagonal + (sides - 1) % 4, 4 * ahead + sides],
+        4 * pixels + (sides + 1) % 4,
+    )
+    successor = np.searchsorted(keys, following).tolist()
+    walk = [0]  # the top of the first pixel, which cannot face a hole
+    while edge := successor[walk[-1]]:
+        walk.append(edge)
+    rows, columns = np.divmod(pixels[walk], width)
+    return np.asarray(np.column_stack([columns, rows]) - 0.5 + _SIDES[sides[walk]] / 2)
 
 
-def _offsets(midpoints: Floats, field: NDArray[np.floating]) -> Floats:
-    """From the midpoint of two pixels to the zero of the field between them."""
-    last = np.array(field.shape[::-1]) - 1
-    before, after = np.floor(midpoints).astype(int), np.ceil(midpoints).astype(int)
-    a, b = (field[*np.clip(pixel, 0, last).T[::-1]] for pixel in (before, after))
-    fraction = np.divide(a, a - b, out=np.full(len(a), 0.5), where=a * b < 0)
-    return np.asarray((fraction - 0.5)[:, None] * (after - before))
-
-
-def _without_stairs(points: Floats) -> Floats:
+def without_stairs(points: Floats) -> Floats:
     """Smooth along the outline, which unlike blurring the image cannot cut a stalk."""
 
     def blur(values: Floats) -> Floats:
@@ -49,3 +56,24 @@ def _without_stairs(points: Floats) -> Floats:
 
     smooth = blur(points)
     return smooth + blur(points - smooth)  # the second term undoes the shrinking
+
+
+def onto_edge(points: Floats, contrast: NDArray[np.float32], reach: float) -> Floats:
+    """Move each point along its normal to where the contrast is half of that just inside.
+
+    One threshold cannot do this: it would be too high for a pale stalk, or too low for the blade.
+    """
+    tangents = ndimage.gaussian_filter1d(points, _SMOOTHING, axis=0, order=1, mode="wrap")
+    lengths = np.maximum(np.linalg.norm(tangents, axis=1, keepdims=True), 1e-12)
+    inwards = tangents[:, ::-1] * [1, -1] / lengths
+    depths = np.linspace(-1, reach, 12)
+    probes = points[:, None] + depths[:, None] * inwards[:, None] - 0.5
+    profiles = ndimage.map_coordinates(contrast, probes.T[::-1], order=1, mode="nearest").T
+    half = profiles.max(axis=1) / 2
+    after = (profiles >= half[:, None]).argmax(axis=1)
+    rows = np.arange(len(points))
+    low, high = profiles[rows, np.maximum(after - 1, 0)], profiles[rows, after]
+    excess = (high - half) / np.maximum(high - low, 1e-12)
+    # A profile that starts above the half has met the border, or another part of the object.
+    depth = np.where(after > 0, depths[after] - excess * (depths[1] - depths[0]), 0)
+    return np.asarray(points + depth[:, None] * inwards)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,6 +14,8 @@ from flexform._errors import ShapeError, needs_extra
 from flexform._files import PathLike, atomic_path
 from flexform._types import Floats
 from flexform.io.text import protect
+
+_SEPARATOR = re.compile(r"[;\t\r]")
 
 
 def write_table(
@@ -25,11 +28,15 @@ def write_table(
     """
 
     def write(file: TextIO, delimiter: str) -> None:
-        writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-        for block in ([header], rows):
-            writer.writerows(
-                [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in block
-            )
+        plain, quoted = (
+            csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+            for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC)
+        )
+        for row in chain([header], rows):
+            cells = [protect(cell) if isinstance(cell, str) else cell for cell in row]
+            # Some spreadsheets start a new cell at these marks, and it could be a formula.
+            splits = any(isinstance(cell, str) and _SEPARATOR.search(cell) for cell in cells)
+            (quoted if splits else plain).writerow(cells)
 
     if hasattr(target, "write"):
         write(target, ",")  # type: ignore[arg-type]

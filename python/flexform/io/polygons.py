@@ -1,0 +1,84 @@
+"""Plane geometry that several formats need."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from flexform._types import Floats
+from flexform.io.options import Options
+from flexform.io.records import Found
+
+
+def from_screen(points: Any) -> Floats:
+    """Screen coordinates have y pointing down. Turning it up keeps a shape's handedness."""
+    return np.asarray(np.asarray(points, dtype=np.float64) * [1, -1] + 0.0)
+
+
+def area(ring: Floats) -> float:
+    x, y = (ring - ring[:1]).T
+    return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:])) / 2
+
+
+def length(points: Floats) -> float:
+    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+
+
+def without_closing_point(ring: Floats) -> Floats:
+    return ring[:-1] if len(ring) > 2 and np.array_equal(ring[0], ring[-1]) else ring
+
+
+def box(corner: Any, opposite: Any) -> Floats:
+    (left, top), (right, bottom) = corner, opposite
+    return np.array([[left, top], [left, bottom], [right, bottom], [right, top]], dtype=np.float64)
+
+
+def ellipse(centre: Any, radii: Any) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, 256, endpoint=False)
+    return np.asarray(centre + radii * np.column_stack([np.cos(angles), -np.sin(angles)]))
+
+
+def holes(rings: Sequence[Floats]) -> list[bool]:
+    """Whether each ring lies inside an odd number of the others."""
+    lows = np.array([ring.min(axis=0) for ring in rings])
+    highs = np.array([ring.max(axis=0) for ring in rings])
+    result = []
+    for i, ring in enumerate(rings):
+        around = np.flatnonzero(((lows <= lows[i]) & (highs >= highs[i])).all(axis=1))
+        probes = ((ring + np.roll(ring, 1, axis=0)) / 2)[:: max(1, len(ring) // 7)]
+        result.append(sum(j != i and _mostly_inside(probes, rings[j]) for j in around) % 2 == 1)
+    return result
+
+
+def _mostly_inside(points: Floats, ring: Floats) -> bool:
+    start = ring - points[:, None]
+    end = np.roll(start, -1, axis=1)
+    rising = end[..., 1] > 0
+    to_the_right = (start[..., 0] * end[..., 1] > start[..., 1] * end[..., 0]) == rising
+    crossings = (((start[..., 1] > 0) != rising) & to_the_right).sum(axis=1)
+    return bool(np.mean(crossings % 2) > 0.75)
+
+
+def main_part(parts: Sequence[Found[Floats]], options: Options) -> Iterator[Found[Floats]]:
+    """The largest part of one object, such as a country with islands, or each if so asked."""
+    if len(parts) == 1:
+        yield parts[0]
+    elif options.objects == "all":
+        yield from (replace(part, name=f"{part.name}/{i}") for i, part in enumerate(parts, 1))
+    else:
+        largest = max(parts, key=lambda p: (p.closed, (area if p.closed else length)(p.shape)))
+        yield replace(largest, note=f"it is the largest of {len(parts)} parts")
+
+
+def as_points(values: Any) -> Floats:
+    """A JSON list of [x, y] pairs. A third number, such as an altitude, is dropped."""
+    try:
+        points = np.array([point[:2] for point in values], dtype=np.float64)
+    except (ValueError, TypeError, KeyError, OverflowError):
+        points = np.empty(0)
+    if points.ndim != 2 or points.shape[1] != 2 or len(points) < 2:
+        raise ValueError("its coordinates are not a list of two or more pairs of numbers")
+    if not np.isfinite(points).all():
+        raise ValueError("a coordinate is missing or infinite")
+    return points
