@@ -40,6 +40,10 @@ target_include_directories(flexform PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
                                     PRIVATE cpp/src)
 target_link_libraries(flexform PUBLIC Eigen3::Eigen PRIVATE Threads::Threads)
 flexform_compile_options(flexform)
+if(NOT MSVC)
+  set_source_files_properties(cpp/src/kernels/scalar.cpp PROPERTIES
+                              COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(flexform PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
                                        LINKER:-Bsymbolic-functions)

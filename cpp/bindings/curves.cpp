@@ -1,7 +1,116 @@
 #include "bindings.hpp"
+#include "flexform/curves/metric.hpp"
 
 namespace flexform::bindings {
+namespace {
 
-void bind_curves(py::module_) {}
+using namespace curves;
+using Curves = std::vector<PreparedCurve>;
+
+void bind_options(py::module_& module) {
+  py::enum_<Method>(module, "Method")
+      .value("lattice", Method::lattice)
+      .value("paper", Method::paper)
+      .value("srv", Method::srv);
+  py::enum_<Sampling>(module, "Sampling")
+      .value("uniform", Sampling::uniform)
+      .value("optimal", Sampling::optimal)
+      .value("both", Sampling::both);
+}
+
+Metric make_metric(bool closed, int samples, bool mirror, bool rotate, bool reverse, bool keep_size,
+                   double detail, bool thorough, Method method, Sampling sampling, double alpha,
+                   double beta, int window) {
+  Options options(closed ? Closure::closed : Closure::open);
+  options.samples = samples;
+  options.mirror = mirror;
+  options.rotate = rotate;
+  options.reverse = reverse;
+  options.keep_size = keep_size;
+  options.detail = detail;
+  options.thorough = thorough;
+  options.method = method;
+  options.paper = {sampling, alpha, beta, window};
+  return Metric(options);
+}
+
+py::dict state_of(const PreparedCurve& curve) {
+  const auto& [samples, texture, midpoints, placement] = curve.state();
+  return py::dict("samples"_a = samples, "texture"_a = texture, "midpoints"_a = midpoints,
+                  "centre"_a = placement.centre, "length"_a = placement.length,
+                  "axes"_a = placement.axes, "start"_a = placement.start,
+                  "reversed"_a = placement.reversed);
+}
+
+py::dict settings_of(const PreparedCurve& curve) {
+  const Options& options = curve.options();
+  return py::dict("closed"_a = options.closed, "samples"_a = options.samples,
+                  "mirror"_a = options.mirror, "rotate"_a = options.rotate,
+                  "reverse"_a = options.reverse,
+                  "method"_a = py::cast(options.method).attr("name"));
+}
+
+PreparedCurve restore(const Metric& metric, Matrix samples, Matrix texture, Matrix midpoints,
+                      Vector centre, double length, Matrix axes, double start, bool reversed) {
+  return {
+      PreparedCurve::State{samples, texture, midpoints, {centre, length, axes, start, reversed}},
+      metric.options()};
+}
+
+Curves prepare(const Metric& metric,
+               const std::vector<py::array_t<double, py::array::c_style>>& arrays,
+               const Execution& execution) {
+  std::vector<MatrixView> views;
+  views.reserve(arrays.size());
+  for (const auto& array : arrays) {
+    views.emplace_back(Eigen::Map<const Matrix>(array.data(), array.shape(0), array.shape(1)));
+  }
+  const py::gil_scoped_release release;
+  return metric.prepare(views, execution);
+}
+
+py::dict match(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b) {
+  const Match found = [&] {
+    const py::gil_scoped_release release;
+    return metric.match(a, b);
+  }();
+  return py::dict("distance"_a = found.distance, "geodesic_length"_a = found.geodesic_length,
+                  "a"_a = found.a, "b"_a = found.b, "a_position"_a = found.a_position,
+                  "b_position"_a = found.b_position, "rotation"_a = found.rotation,
+                  "mirrored"_a = found.mirrored, "reversed"_a = found.reversed,
+                  "path"_a = found.path);
+}
+
+}  // namespace
+
+void bind_curves(py::module_ module) {
+  bind_options(module);
+  module.def("vector_path", &vector_path);
+
+  py::class_<PreparedCurve>(module, "PreparedCurve")
+      .def_property_readonly("dimension", &PreparedCurve::dimension)
+      .def("points", &PreparedCurve::points)
+      .def("state", &state_of)
+      .def("settings", &settings_of);
+
+  py::class_<Metric>(module, "Metric")
+      .def(py::init(&make_metric), "closed"_a, "samples"_a, "mirror"_a, "rotate"_a, "reverse"_a,
+           "keep_size"_a, "detail"_a, "thorough"_a, "method"_a, "sampling"_a, "alpha"_a, "beta"_a,
+           "window"_a)
+      .def_property_readonly("symmetric", &Metric::symmetric)
+      .def("prepare", &prepare)
+      .def("restore", &restore, "samples"_a, "texture"_a, "midpoints"_a, "centre"_a, "length"_a,
+           "axes"_a, "start"_a, "reversed"_a)
+      .def("check", &Metric::check)
+      .def("distance", &Metric::distance, WithoutGil())
+      .def("match", &match)
+      .def("pairwise",
+           py::overload_cast<const Curves&, const Execution&>(&Metric::pairwise, py::const_),
+           WithoutGil())
+      .def("pairwise",
+           py::overload_cast<const Curves&, const Curves&, const Execution&>(&Metric::pairwise,
+                                                                             py::const_),
+           WithoutGil());
+}
 
 }  // namespace flexform::bindings

@@ -40,6 +40,9 @@ Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);
 // The points of a curve at fractional sample numbers, through its midpoints if it has them.
 Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at);
 
+// The piecewise-linear function through (x, y), where x never falls.
+double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at);
+
 // Where a's samples 0, 1, ..., z - 1 fall on b.
 std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options);
 

@@ -1,0 +1,65 @@
+from collections.abc import Sequence
+from typing import Any, ClassVar, overload
+
+from flexform._core import Execution
+from flexform._types import Floats
+
+class Method:
+    __members__: ClassVar[dict[str, Method]]
+
+class Sampling:
+    __members__: ClassVar[dict[str, Sampling]]
+
+class PreparedCurve:
+    @property
+    def dimension(self) -> int: ...
+    def points(self) -> Floats: ...
+    def state(self) -> dict[str, Any]: ...
+    def settings(self) -> dict[str, Any]: ...
+
+class Metric:
+    def __init__(
+        self,
+        closed: bool,
+        samples: int,
+        mirror: bool,
+        rotate: bool,
+        reverse: bool,
+        keep_size: bool,
+        detail: float,
+        thorough: bool,
+        method: Method,
+        sampling: Sampling,
+        alpha: float,
+        beta: float,
+        window: int,
+    ) -> None: ...
+    @property
+    def symmetric(self) -> bool: ...
+    def prepare(self, curves: Sequence[Floats], execution: Execution, /) -> list[PreparedCurve]: ...
+    def restore(
+        self,
+        samples: Floats,
+        texture: Floats,
+        midpoints: Floats,
+        centre: Floats,
+        length: float,
+        axes: Floats,
+        start: float,
+        reversed: bool,
+    ) -> PreparedCurve: ...
+    def check(self, curves: Sequence[PreparedCurve], dimension: int, /) -> None: ...
+    def distance(self, a: PreparedCurve, b: PreparedCurve, /) -> float: ...
+    def match(self, a: PreparedCurve, b: PreparedCurve, /) -> dict[str, Any]: ...
+    @overload
+    def pairwise(self, curves: Sequence[PreparedCurve], execution: Execution, /) -> Floats: ...
+    @overload
+    def pairwise(
+        self,
+        rows: Sequence[PreparedCurve],
+        columns: Sequence[PreparedCurve],
+        execution: Execution,
+        /,
+    ) -> Floats: ...
+
+def vector_path() -> str: ...

@@ -1,0 +1,61 @@
+#include "curves/matcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace flexform::curves {
+
+std::unique_ptr<Matcher> make_matcher(const Options& options) {
+  return options.method == Method::paper ? make_paper_matcher(options)
+                                         : make_lattice_matcher(options);
+}
+
+Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) {
+  const Index count = values.rows();
+  Matrix rows(static_cast<Index>(at.size()), values.cols());
+  for (Index k = 0; k < rows.rows(); ++k) {
+    double position = at[k];
+    if (!closed) {
+      position = std::clamp(position, 0.0, static_cast<double>(count - 1));
+    } else if (position < 0 || position >= count) {
+      position -= count * std::floor(position / count);
+    }
+    const Index from = std::min(static_cast<Index>(position), count - 1);
+    const Index to = from + 1 < count ? from + 1 : 0;
+    const double t = position - static_cast<double>(from);
+    for (Index c = 0; c < values.cols(); ++c) {
+      rows(k, c) = values(from, c) + t * (values(to, c) - values(from, c));
+    }
+  }
+  return rows;
+}
+
+Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at) {
+  const Matrix &samples = curve.samples(), &midpoints = curve.state().midpoints;
+  if (midpoints.rows() == 0) return read_rows(samples, at, curve.options().closed);
+  Matrix dense(samples.rows() + midpoints.rows(), samples.cols());
+  for (Index i = 0; i < dense.rows(); ++i) dense.row(i) = (i % 2 ? midpoints : samples).row(i / 2);
+  std::vector<double> doubled(at);
+  for (double& position : doubled) position *= 2;
+  return read_rows(dense, doubled, curve.options().closed);
+}
+
+double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {
+  const auto next = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
+  const double span = x[next] - x[next - 1];
+  return span > 0 ? y[next - 1] + (at - x[next - 1]) / span * (y[next] - y[next - 1]) : y[next];
+}
+
+std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options) {
+  const double z = options.samples, first = correspondence.on_a.front();
+  const double turn_of_b = correspondence.on_b.back() - correspondence.on_b.front();
+  std::vector<double> on_b(options.samples);
+  for (int i = 0; i < options.samples; ++i) {
+    const double turns = options.closed ? std::floor((i - first) / z) : 0;
+    on_b[i] =
+        interpolate(correspondence.on_a, correspondence.on_b, i - turns * z) + turns * turn_of_b;
+  }
+  return on_b;
+}
+
+}  // namespace flexform::curves

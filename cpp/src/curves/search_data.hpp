@@ -1,0 +1,31 @@
+// What the lattice search needs of one curve, derived once.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "flexform/curves/prepared.hpp"
+
+namespace flexform::curves {
+
+// The search compares candidates on few segments, and then refines the best on all of them.
+int fine_segments(const Options& options);
+int coarse_segments(const Options& options);
+
+// Arrays hold all of the first coordinate, then all of the second, and so on.
+struct SearchData {
+  SearchData() = default;
+  SearchData(const PreparedCurve::State& state, const Options& options);
+
+  // Segments in units of the mean one; for SRV, their square-root velocities.
+  std::vector<float> fine, coarse;
+  std::vector<float> coarse_points;   // where the coarse segments start, centred
+  std::vector<std::uint64_t> detail;  // see measure_detail; only for Method::lattice
+  int turning = 0;    // 1 or -1 for a planar outline with a clear inside, and otherwise 0
+  double spread = 0;  // the mean squared radius, by which a pair is put in order
+};
+
+// Segment vectors, one a row, as the method's cost compares them.
+Matrix cost_vectors(const Matrix& points, const Options& options);
+
+}  // namespace flexform::curves

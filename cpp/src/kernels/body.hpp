@@ -1,0 +1,84 @@
+// The kernels, in terms of a vector type `Floats` of `kLanes` lanes and its operations. Each
+// instruction set defines those and includes this file inside an unnamed namespace. Nothing from
+// the standard library or Eigen may be used here: the linker could pick this copy of a shared
+// inline function for a processor that cannot run it.
+
+template <int Dimension, int S>
+inline Floats chord_gap(const float* a, const float* b, int dimension, int stride) {
+  if (Dimension > 0) dimension = Dimension;
+  a += (kSteps[S].di - 1) * dimension * stride;
+  b += (kSteps[S].dj - 1) * dimension * stride;
+  Floats gap = subtract(broadcast(*a), load(b));
+  Floats sum = multiply(gap, gap);
+  for (int c = 1; c < dimension; ++c) {
+    gap = subtract(broadcast(a[c * stride]), load(b + c * stride));
+    sum = add(sum, multiply(gap, gap));
+  }
+  return sum;
+}
+
+// The cost of arriving by step S, tagged with S. The shortest step has weight 1.
+template <int Dimension, bool Detail, int S>
+inline Floats arrive(const Band& band, int node, int lane, const float* entry, Floats detail) {
+  constexpr int di = kSteps[S].di, dj = kSteps[S].dj;
+  Floats cost = chord_gap<Dimension, S>(band.a_chords + node, band.b_chords + node + lane,
+                                        band.dimension, band.stride);
+  if (S > 0) cost = multiply(cost, broadcast(band.step_weights[di + dj - 2]));
+  if (Detail) cost = add(cost, multiply(detail, broadcast((di + dj) / 2.0f)));
+  const float* earlier = entry - di * (band.lanes + kBlock);
+  // The last row is still on its way to memory, where only whole vectors can be read without delay.
+  if constexpr (dj > 1) {
+    return tag(add(cost, load_before<dj - 1>(earlier)), S);
+  } else {
+    return tag(add(cost, load(earlier + di - 1)), S);
+  }
+}
+
+template <int Dimension, bool Detail>
+void fill_rows(const Band band) {
+  for (int node = 1; node <= band.rows; ++node) {
+    for (int lane = 0; lane < band.lanes; lane += kLanes) {
+      const int cell = node * (band.lanes + kBlock) + lane;
+      float* entry = band.costs + cell;
+      Floats detail = broadcast(0);
+      if constexpr (Detail) {
+        const Floats difference =
+            detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
+        store(band.differences + cell, difference);
+        detail = multiply(difference, broadcast(band.detail_weight));
+      }
+      const Floats by_two = minimum(arrive<Dimension, Detail, 1>(band, node, lane, entry, detail),
+                                    arrive<Dimension, Detail, 2>(band, node, lane, entry, detail));
+      const Floats by_three =
+          minimum(arrive<Dimension, Detail, 3>(band, node, lane, entry, detail),
+                  arrive<Dimension, Detail, 4>(band, node, lane, entry, detail));
+      store(entry, minimum(arrive<Dimension, Detail, 0>(band, node, lane, entry, detail),
+                           minimum(by_two, by_three)));
+    }
+  }
+}
+
+template <int Dimension>
+void fill_dimension(const Band& band) {
+  band.a_detail ? fill_rows<Dimension, true>(band) : fill_rows<Dimension, false>(band);
+}
+
+void fill_band(const Band& band) {
+  if (band.dimension == 2) return fill_dimension<2>(band);
+  if (band.dimension == 3) return fill_dimension<3>(band);
+  fill_dimension<0>(band);
+}
+
+void correlate(const float* a, const float* b, int count, int shifts, float* sums) {
+  constexpr int kVectors = kBlock / kLanes;
+  for (int shift = 0; shift < shifts; shift += kBlock) {
+    Floats totals[kVectors];
+    for (Floats& total : totals) total = broadcast(0);
+    for (int i = 0; i < count; ++i) {
+      for (int v = 0; v < kVectors; ++v) {
+        totals[v] = add(totals[v], multiply(broadcast(a[i]), load(b + i + shift + v * kLanes)));
+      }
+    }
+    for (int v = 0; v < kVectors; ++v) store(sums + shift + v * kLanes, totals[v]);
+  }
+}
