@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flexform._types import Floats
+from flexform._types import Floats, Ints
 
 _BLOCK_ENTRIES = 1 << 18
 
@@ -35,3 +35,13 @@ def row_blocks(matrix: NDArray[Any]) -> Iterator[tuple[slice, Floats]]:
             row, column = np.argwhere(np.isnan(block))[0]
             raise ValueError(f"the distance in row {rows.start + row}, column {column} is NaN")
         yield rows, block
+
+
+def smallest(block: Floats, k: int) -> tuple[Floats, Ints]:
+    """The k least values of each row, in rising order, and their columns. Ties keep their order."""
+    bounds = np.partition(block, k - 1, axis=1)[:, k - 1, None]
+    rows, columns = np.nonzero(block <= bounds)
+    order = np.lexsort((block[rows, columns], rows))
+    firsts = np.searchsorted(rows, np.arange(len(block)))
+    chosen = columns[order[firsts[:, None] + np.arange(k)]]
+    return np.take_along_axis(block, chosen, axis=1), chosen

@@ -1,0 +1,169 @@
+"""K-means with Karcher means as centres (section 6.1, eq. 38)."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+
+from flexform._execution import Progress
+from flexform._metric import Metric
+from flexform._types import Floats, Ints
+from flexform.learn._checks import check_count, check_metric
+from flexform.learn._clustering import CentreClustering
+from flexform.learn._estimator import geodesic_metric
+from flexform.learn._medoids import find_medoids, sample_positions
+
+# Members change between iterations, so a mean is not worth finishing within one.
+_MEAN_STEPS = 3
+# Iterations in a row that may fail to lower the inertia: matching again can raise it for a while.
+_PATIENCE = 2
+
+
+class KMeans(CentreClustering):
+    """Group curves around mean shapes.
+
+    Distances here are geodesic lengths (eq. 20), without local detail, as that is what a mean
+    minimises. Only the seeding uses the metric's full distance.
+
+    Parameters
+    ----------
+    metric : CurveMetric
+    n_clusters : int
+    init : "k-medoids" or a sequence of curves
+        The first centres. The medoids come from a random sample of 20 shapes a cluster, and at
+        least 256.
+    max_iter : int
+    tol : float
+        Stop once iterations lower the inertia by less than this fraction.
+    random_state : int, RandomState or None
+        The default gives the same clusters every time.
+    n_jobs : int, optional
+        Threads. By default, every core that the process may use.
+
+    Attributes
+    ----------
+    cluster_centers_ : list of PreparedCurve
+        The means, as ``(samples, dimension)`` arrays, from the iteration with the least inertia.
+    labels_ : array of int
+    inertia_ : float
+        The sum of the squared geodesic lengths from each centre to its members.
+    n_iter_ : int
+    converged_ : bool
+
+    Examples
+    --------
+    >>> import flexform as ff
+    >>> boxes = [[(0, 0), (w, 0), (w, 1), (0, 1)] for w in (1.0, 1.1, 1.2, 5, 6, 7)]
+    >>> model = ff.KMeans(ff.CurveMetric(closed=True), 2).fit(boxes)
+    >>> model.labels_, model.cluster_centers_[0].shape
+    (array([0, 0, 0, 1, 1, 1]), (100, 2))
+    """
+
+    _power = 2
+
+    def __init__(
+        self,
+        metric: Metric,
+        n_clusters: int = 8,
+        *,
+        init: Literal["k-medoids"] | Iterable[Any] = "k-medoids",
+        max_iter: int = 100,
+        tol: float = 1e-3,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.metric = metric
+        self.n_clusters = n_clusters
+        self.init = init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        """Cluster the curves ``X``."""
+        geodesic = geodesic_metric(check_metric(self.metric))
+        max_iter = check_count("max_iter", self.max_iter)
+        if not 0 <= self.tol < 1:
+            raise ValueError(f"tol must be at least 0 and below 1, not {self.tol!r}")
+        shapes = self.metric.prepare(X, self.n_jobs)
+        k = check_count("n_clusters", self.n_clusters, len(shapes))
+        centres, distances = self._seed(shapes, k)
+
+        settled: list[Ints | None] = [None] * k  # The members for which a centre is the mean.
+        best, least_inertia = (centres, distances), np.inf
+        n_iter = stalled = 0
+        with Progress("Clustering") as progress:
+            while stalled < _PATIENCE and n_iter < max_iter:
+                centres, distances = centres.copy(), distances.copy()
+                moved = self._move_centres(geodesic, shapes, _groups(distances), centres, settled)
+                if not moved:
+                    stalled = _PATIENCE
+                    break
+                rows = geodesic.pairwise([centres[j] for j in moved], shapes, self.n_jobs)
+                distances[:, moved] = rows.T
+                inertia = self._inertia(distances)
+                stalled = 0 if inertia < least_inertia * (1 - self.tol) else stalled + 1
+                if inertia < least_inertia:
+                    best, least_inertia = (centres, distances), inertia
+                n_iter += 1
+                progress(n_iter, max_iter)
+
+        self.cluster_centers_, distances = best
+        self._finish(distances, n_iter, converged=stalled == _PATIENCE)
+        return self
+
+    def _seed(self, shapes: list[Any], k: int) -> tuple[list[Any], Floats]:
+        """The first centres, and their full distances to the shapes."""
+        if not isinstance(self.init, str):
+            centres = self.metric.prepare(self.init, self.n_jobs)
+            if len(centres) != k:
+                raise ValueError(f"init has {len(centres)} curves, but n_clusters is {k}")
+        elif self.init == "k-medoids":
+            rng = check_random_state(self.random_state)
+            size = int(np.clip(20 * k, 256, max(4000, 2 * k)))
+            sample = [shapes[i] for i in sample_positions(len(shapes), size, rng)]
+            costs = self.metric.pairwise(sample, n_jobs=self.n_jobs)
+            centres = [sample[i] for i in find_medoids(costs, k, rng).positions]
+        else:
+            raise ValueError(f"init must be 'k-medoids' or a list of curves, not {self.init!r}")
+        return centres, self.metric.pairwise(centres, shapes, self.n_jobs).T
+
+    def _move_centres(
+        self,
+        geodesic: Any,
+        shapes: list[Any],
+        groups: list[Ints],
+        centres: list[Any],
+        settled: list[Ints | None],
+    ) -> list[int]:
+        """Update ``centres`` and ``settled`` in place, and list the centres that moved."""
+        moved = []
+        for j, (group, known) in enumerate(zip(groups, settled, strict=True)):
+            if known is not None and np.array_equal(group, known):
+                continue
+            members = [shapes[i] for i in group]
+            start = centres[j] if len(members) > 1 else None
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                mean = geodesic.mean(members, start=start, max_iter=_MEAN_STEPS, n_jobs=self.n_jobs)
+            centres[j], settled[j] = mean.shape, group if mean.converged else None
+            moved.append(j)
+        return moved
+
+    def _distances(self, X: Iterable[Any]) -> Floats:
+        # The centre is the row, as in a mean: a one-sided metric samples it uniformly.
+        geodesic = geodesic_metric(self.metric)
+        return np.transpose(geodesic.pairwise(self.cluster_centers_, X, self.n_jobs))
+
+
+def _groups(distances: Floats) -> list[Ints]:
+    """The members of each cluster. An empty one takes the worst served shape that can be spared."""
+    k = distances.shape[1]
+    labels, misfit = distances.argmin(axis=1), distances.min(axis=1)
+    for empty in np.setdiff1d(np.arange(k), labels):
+        can_leave = np.bincount(labels, minlength=k)[labels] > 1
+        labels[np.where(can_leave, misfit, -1).argmax()] = empty
+    return [np.flatnonzero(labels == j) for j in range(k)]

@@ -1,0 +1,108 @@
+"""Classification by the nearest labelled shapes."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from flexform._metric import Metric
+from flexform._types import Floats, Ints
+from flexform.learn._checks import check_count, check_metric
+from flexform.learn._estimator import ShapeEstimator
+from flexform.learn._nearest import nearest
+
+
+class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[misc]
+    """Give a curve or surface the class that most of its nearest training shapes have.
+
+    Parameters
+    ----------
+    metric : CurveMetric or SurfaceMetric
+    n_neighbors : int
+        How many shapes vote. A tied vote goes to the tied class with the nearest shape.
+    weights : "uniform" or "distance"
+        Equal votes, or votes in inverse proportion to distance.
+    n_jobs : int, optional
+        Threads. By default, every core that the process may use.
+
+    Attributes
+    ----------
+    classes_ : array
+        The classes, in the order of the columns of ``predict_proba``.
+
+    Examples
+    --------
+    >>> import flexform as ff
+    >>> square, bar = [(0, 0), (1, 0), (1, 1), (0, 1)], [(0, 0), (5, 0), (5, 1), (0, 1)]
+    >>> model = ff.KNeighborsClassifier(ff.CurveMetric(closed=True))
+    >>> model.fit([square, bar], ["square", "bar"]).predict([[(0, 0), (1, 0), (1, 4), (0, 4)]])
+    array(['bar'], dtype='<U6')
+    """
+
+    def __init__(
+        self,
+        metric: Metric,
+        n_neighbors: int = 1,
+        *,
+        weights: Literal["uniform", "distance"] = "uniform",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.metric = metric
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Iterable[Any], y: ArrayLike | None = None) -> Self:
+        """Keep the shapes ``X`` with the classes ``y``: by default, a Collection's own labels."""
+        if self.weights not in ("uniform", "distance"):
+            raise ValueError(f"weights must be 'uniform' or 'distance', not {self.weights!r}")
+        labels = getattr(X, "labels", None) if y is None else y
+        if labels is None:
+            raise ValueError("the shapes have no labels: pass their classes as y")
+        labels = column_or_1d(labels, warn=True)
+        check_classification_targets(labels)
+        shapes = check_metric(self.metric).prepare(X, self.n_jobs)
+        if len(labels) != len(shapes):
+            raise ValueError(f"there are {len(shapes)} shapes but {len(labels)} labels")
+        check_count("n_neighbors", self.n_neighbors, len(shapes))
+        self._shapes = shapes
+        self.classes_, self._class_of = np.unique(labels, return_inverse=True)
+        return self
+
+    def kneighbors(
+        self, X: Iterable[Any] | None = None, n_neighbors: int | None = None
+    ) -> tuple[Floats, Ints]:
+        """The distances and positions of the nearest training shapes, nearest first.
+
+        Without ``X``, here and in ``predict``, each training shape is compared with the others.
+        """
+        check_is_fitted(self)
+        wanted = self.n_neighbors if n_neighbors is None else n_neighbors
+        k = check_count("n_neighbors", wanted, len(self._shapes) - (X is None))
+        queries = None if X is None else self.metric.prepare(X, self.n_jobs)
+        return nearest(self.metric, queries, self._shapes, k, self.n_jobs)
+
+    def predict(self, X: Iterable[Any] | None) -> NDArray[Any]:
+        """The class of each shape."""
+        votes, voters = self._vote(X)
+        first_winner = np.take_along_axis(votes, voters, axis=1).argmax(axis=1)
+        return np.asarray(self.classes_[voters[np.arange(len(voters)), first_winner]])
+
+    def predict_proba(self, X: Iterable[Any] | None) -> Floats:
+        """Each class's share of the vote, one row a shape."""
+        return self._vote(X)[0]
+
+    def _vote(self, X: Iterable[Any] | None) -> tuple[Floats, Ints]:
+        distances, positions = self.kneighbors(X)
+        weights = np.ones_like(distances)
+        if self.weights == "distance":
+            # Relative to the nearest, so that exact copies share the whole vote.
+            np.divide(distances[:, :1], distances, out=weights, where=distances > 0)
+        voters = self._class_of[positions]
+        votes = np.zeros((len(voters), len(self.classes_)))
+        np.add.at(votes, (np.arange(len(voters))[:, None], voters), weights)
+        return votes / votes.sum(axis=1, keepdims=True), voters
