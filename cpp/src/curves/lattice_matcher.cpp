@@ -23,18 +23,6 @@ const int kFinePasses = tune("PASSES", 1), kThoroughPasses = 4,
 // Rounding a feature to a byte can go either way for two copies of a curve.
 constexpr float kRoundingSlack = 2;
 
-// A total order that no change of pose alters. Matching in this order makes distances symmetric.
-bool precedes(const PreparedCurve& a, const PreparedCurve& b, bool keep_size) {
-  const double a_spread = a.search_data().spread, b_spread = b.search_data().spread;
-  if (a_spread != b_spread) return a_spread < b_spread;
-  for (const auto member : {&PreparedCurve::State::samples, &PreparedCurve::State::texture}) {
-    const Matrix &x = a.state().*member, &y = b.state().*member;
-    const auto [in_x, in_y] = std::mismatch(x.data(), x.data() + x.size(), y.data());
-    if (in_x != x.data() + x.size()) return *in_x < *in_y;
-  }
-  return keep_size && a.placement().length < b.placement().length;
-}
-
 class Search {
  public:
   Search(const Options& options, int dimension)
@@ -207,15 +195,7 @@ class LatticeMatcher : public Matcher {
   }
 
   Correspondence match(const PreparedCurve& a, const PreparedCurve& b) override {
-    if (!precedes(b, a, options_.keep_size)) return search(a, b);
-    Correspondence found = search(b, a);
-    std::swap(found.on_a, found.on_b);
-    found.rotation.transposeInPlace();
-    if (found.on_a.back() < found.on_a.front()) {
-      std::reverse(found.on_a.begin(), found.on_a.end());
-      std::reverse(found.on_b.begin(), found.on_b.end());
-    }
-    return found;
+    return precedes(b, a, options_.keep_size) ? swapped(search(b, a)) : search(a, b);
   }
 
  private:

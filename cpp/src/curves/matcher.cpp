@@ -3,11 +3,35 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curves/search_data.hpp"
+
 namespace flexform::curves {
 
 std::unique_ptr<Matcher> make_matcher(const Options& options) {
   return options.method == Method::paper ? make_paper_matcher(options)
                                          : make_lattice_matcher(options);
+}
+
+bool precedes(const PreparedCurve& a, const PreparedCurve& b, bool keep_size) {
+  using State = PreparedCurve::State;
+  const double a_spread = a.search_data().spread, b_spread = b.search_data().spread;
+  if (a_spread != b_spread) return a_spread < b_spread;
+  for (const auto member : {&State::samples, &State::texture, &State::midpoints}) {
+    const Matrix &x = a.state().*member, &y = b.state().*member;
+    const auto [in_x, in_y] = std::mismatch(x.data(), x.data() + x.size(), y.data());
+    if (in_x != x.data() + x.size()) return *in_x < *in_y;
+  }
+  return keep_size && a.placement().length < b.placement().length;
+}
+
+Correspondence swapped(Correspondence found) {
+  std::swap(found.on_a, found.on_b);
+  found.rotation.transposeInPlace();
+  if (found.on_a.back() < found.on_a.front()) {
+    std::reverse(found.on_a.begin(), found.on_a.end());
+    std::reverse(found.on_b.begin(), found.on_b.end());
+  }
+  return found;
 }
 
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) {
@@ -30,14 +54,20 @@ Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) 
   return rows;
 }
 
-Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at) {
+Matrix dense_points(const PreparedCurve& curve) {
   const Matrix &samples = curve.samples(), &midpoints = curve.state().midpoints;
-  if (midpoints.rows() == 0) return read_rows(samples, at, curve.options().closed);
   Matrix dense(samples.rows() + midpoints.rows(), samples.cols());
   for (Index i = 0; i < dense.rows(); ++i) dense.row(i) = (i % 2 ? midpoints : samples).row(i / 2);
+  return dense;
+}
+
+Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at) {
+  if (curve.state().midpoints.rows() == 0) {
+    return read_rows(curve.samples(), at, curve.options().closed);
+  }
   std::vector<double> doubled(at);
   for (double& position : doubled) position *= 2;
-  return read_rows(dense, doubled, curve.options().closed);
+  return read_rows(dense_points(curve), doubled, curve.options().closed);
 }
 
 double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {

@@ -34,8 +34,17 @@ std::unique_ptr<Matcher> make_matcher(const Options& options);
 std::unique_ptr<Matcher> make_lattice_matcher(const Options& options);
 std::unique_ptr<Matcher> make_paper_matcher(const Options& options);
 
+// A total order that no change of pose alters. Matching in this order makes distances symmetric.
+bool precedes(const PreparedCurve& a, const PreparedCurve& b, bool keep_size);
+
+// The same matching, seen from the second curve.
+Correspondence swapped(Correspondence found);
+
 // The rows of `values` at fractional sample numbers, which wrap around if `closed`.
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);
+
+// The samples with the midpoints between them; Method::paper only.
+Matrix dense_points(const PreparedCurve& curve);
 
 // The points of a curve at fractional sample numbers, through its midpoints if it has them.
 Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at);
