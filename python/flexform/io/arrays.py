@@ -16,8 +16,8 @@ from flexform.io.limits import (
     MAX_STACK_PIXELS,
     check_archive,
     check_limit,
-    check_mat,
 )
+from flexform.io.matlab import check_mat
 from flexform.io.options import CurveRecord, Options
 from flexform.io.records import Found, LeftOut, NoShapesError
 

@@ -40,16 +40,16 @@ def is_object(mask: Mask) -> bool:
     # the middle, and is in one piece where it leaves the background in several.
     height, width = mask.shape
     middle = mask[height // 4 : height - height // 4, width // 4 : width - width // 4].mean()
-    evidence = 1.5 * (0.5 - in_corners) + (0.5 - on_rim) + (middle - 0.5)
-    return bool(evidence + 2 * (_unity(mask) - _unity(~mask)) > -0.25)
+    evidence = 1.5 * (0.5 - in_corners) + 2 * (0.5 - on_rim) + (middle - 0.5) / 2
+    return bool(evidence + _unity(mask) - _unity(~mask) > -0.2)
 
 
 def _unity(mask: Mask) -> float:
-    """The share of the largest piece among the pieces, or 1 if most of them are afloat."""
+    """The share of the largest piece among the pieces, or 1 if much is clear of the border."""
     pieces, count = ndimage.label(mask, np.ones((3, 3)))
     areas = np.bincount(pieces[mask], minlength=count + 1)
     touching = areas[np.unique(rim(pieces))]
-    return float(areas.max() / areas.sum()) if touching.sum() > areas.sum() / 2 else 1.0
+    return float(areas.max() / areas.sum()) if touching.sum() > 0.8 * areas.sum() else 1.0
 
 
 def contrast(pixels: Field, foreground: Foreground) -> Contrast | None:

@@ -41,6 +41,9 @@ def named_axes(header: Sequence[str]) -> tuple[str, list[list[int]]] | None:
             like_x = [["z" if word == "x" else word for word in split[axes[0][0]]], ["z"]]
             axes[2] = [i for i in axes[2] if split[i] in like_x]
         return "plain", [columns for columns in axes if columns]
+    numbered = [i for i, heading in enumerate(header) if re.fullmatch(r"x\d+", heading)]
+    if numbered[1:] and all(header[i] == f"x{n}" for n, i in enumerate(numbered, 1)):
+        return "plain", [[i] for i in numbered]
     for kind, names in _OTHER_AXES.items():
         axes = [[i for i, found in enumerate(split) if " ".join(found) in axis] for axis in names]
         if all(axes) and ["axis", "2"] not in split:
@@ -114,7 +117,10 @@ def key_columns(header: Sequence[str], columns: dict[int, Column]) -> list[int]:
     keys: list[int] = []
     groups = 0
     for i in sorted(filter(may_be_key, columns), key=rank):
-        count = len(set(zip(*(columns[k] for k in [*keys, i]), strict=True)))
+        combined = list(zip(*(columns[k] for k in [*keys, i]), strict=True))
+        count = len(set(combined))
+        if groups > 1 and not names_curves(header[i]) and sum(1 for _ in groupby(combined)) > count:
+            continue  # it comes and goes along a curve, as a pen's pressure does
         if count > max(groups, 0 if names_curves(header[i]) else 1):
             keys, groups = [*(keys if groups > 1 else []), i], count
     return sorted(keys)

@@ -64,6 +64,20 @@ def assign_labels(
     origins: Sequence[Origin], labels: Labels, column: str | None, encoding: str
 ) -> NDArray[Any] | None:
     """One label a shape, as ``read_curves`` describes."""
+    found = _labels(origins, labels, column, encoding)
+    if found is not None and found.dtype.kind == "U" and found.ndim == 1:
+        return np.array([composed(label) for label in found.tolist()], dtype=str)
+    return found
+
+
+def composed(text: str) -> str:
+    """One spelling for each accented letter. macOS stores accents apart from their letters."""
+    return unicodedata.normalize("NFC", text)
+
+
+def _labels(
+    origins: Sequence[Origin], labels: Labels, column: str | None, encoding: str
+) -> NDArray[Any] | None:
     if path := table_path(labels):
         try:
             rows = next(iter(read_sheets(path, encoding).values()), [])
@@ -93,7 +107,7 @@ def _evident_labels(origins: Sequence[Origin]) -> NDArray[Any] | None:
         return np.array(folders)
     if complete:
         return np.array(own)
-    if (names := _from_names(origins)) and 1 < len(set(names)) < len(names):
+    if not own and (names := _from_names(origins)) and 1 < len(set(names)) < len(names):
         return np.array(names)
     return None
 
@@ -110,7 +124,7 @@ def _keys(origin: Origin) -> list[str]:
 def _loosely(key: str) -> str:
     """A key less what people and spreadsheets change: folders, a suffix, case, leading zeros."""
     name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", re.split(r"[/\\]", key)[-1].casefold())
-    name = unicodedata.normalize("NFC", name)  # macOS stores accents apart from their letters
+    name = composed(name).removesuffix(".0")
     return (name.lstrip("0") or "0") if name.isdecimal() else name
 
 
@@ -123,7 +137,7 @@ def _matching_rows(origins: Sequence[Origin], keys: Sequence[str]) -> list[list[
     loose: dict[str, list[int]] = {}
     names = {origin.name for origin in origins}
     for row, key in enumerate(keys):
-        if key:
+        if key := composed(key):
             exact.setdefault(key.replace("\\", "/"), []).append(row)
             if key not in names:  # the row of one shape must not be lent to another
                 loose.setdefault(_loosely(key), []).append(row)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from flexform._types import Floats
+from flexform.io.limits import MAX_RINGS, check_limit
 from flexform.io.options import Options
 from flexform.io.records import Found
 
@@ -41,13 +42,17 @@ def ellipse(centre: Any, radii: Any) -> Floats:
 
 def holes(rings: Sequence[Floats]) -> list[bool]:
     """Whether each ring lies inside an odd number of the others."""
+    check_limit(len(rings), MAX_RINGS, "rings in one path")
     lows = np.array([ring.min(axis=0) for ring in rings])
     highs = np.array([ring.max(axis=0) for ring in rings])
-    result = []
-    for i, ring in enumerate(rings):
-        around = np.flatnonzero(((lows <= lows[i]) & (highs >= highs[i])).all(axis=1))
-        probes = ((ring + np.roll(ring, 1, axis=0)) / 2)[:: max(1, len(ring) // 7)]
-        result.append(sum(j != i and _mostly_inside(probes, rings[j]) for j in around) % 2 == 1)
+    largest_first = np.argsort(-(highs - lows).prod(axis=1))
+    bounds = np.hstack([lows, -highs])[largest_first].T.copy()
+    result = [False] * len(rings)
+    for rank, i in enumerate(largest_first):
+        around = largest_first[:rank][(bounds[:, :rank] <= bounds[:, rank, None]).all(axis=0)]
+        probes = ((rings[i] + np.roll(rings[i], 1, axis=0)) / 2)[:: max(1, len(rings[i]) // 7)]
+        parent = next((j for j in around[::-1] if _mostly_inside(probes, rings[j])), None)
+        result[i] = parent is not None and not result[parent]
     return result
 
 

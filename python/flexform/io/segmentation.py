@@ -156,7 +156,8 @@ def _labels(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]] | None:
     if high < 256 and high - low < 32 and abs(low - ground) > 192:
         return None  # a mask whose white, or black, is not quite even
     solid = np.bincount(np.searchsorted(values, corner[flat]), minlength=len(values))
-    if np.mean(solid > 0.2 * areas) < 0.6:
+    counted = low == 1 and high == len(values) < 128
+    if np.mean(solid > 0.2 * areas) < 0.6 and not counted:
         return None
     changes = codes[:, 1:] != codes[:, :-1]
     steps = np.abs(codes[:, 1:][changes].astype(np.int64) - codes[:, :-1][changes].astype(np.int64))
@@ -164,7 +165,9 @@ def _labels(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]] | None:
         return None  # the bands of a smooth gradient, in grey or in packed colour
     labels = np.zeros(codes.shape, np.int32)
     labels[objects] = np.searchsorted(values, codes[objects]) + 1
-    return labels, values
+    boxes = sum(labels[window].size for window in ndimage.find_objects(labels))
+    # Values strewn all over are the pixels of an enlarged picture.
+    return None if len(values) > 20 and boxes > 40 * areas.sum() else (labels, values)
 
 
 def _reduced(pixels: NDArray[Any], factor: int) -> Field:

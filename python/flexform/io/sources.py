@@ -15,7 +15,7 @@ from typing import Generic, TypeVar
 from flexform._collection import Collection
 from flexform._execution import Progress, thread_count
 from flexform._files import PathLike
-from flexform.io.labels import Labels, Origin, assign_labels, table_path
+from flexform.io.labels import Labels, Origin, assign_labels, composed, table_path
 from flexform.io.records import (
     Found,
     LeftOut,
@@ -32,6 +32,11 @@ Reader = Callable[[Path], Iterable[Record[Shape]]]
 
 _DOCUMENT = re.compile(
     r"(read_?me|licen[cs]e|copying|changelog|citation|notes?)([-_ .].*)?\.txt", re.IGNORECASE
+)
+# These may hold shapes, so they are not passed over in silence as stray files are.
+_UNSUPPORTED = (
+    *(".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".psd", ".czi", ".nd2", ".lif"),
+    *(".shp", ".gpkg", ".kml", ".dxf", ".eps", ".xls"),
 )
 _METADATA = re.compile(r"meta|label|class|info|group|read_?me|note", re.IGNORECASE)
 
@@ -69,7 +74,7 @@ def read_collection(
     review : callable
         Sees all the entries before they are labelled, and returns those to use.
     """
-    files = find_files(source, readers, ignore=table_path(labels))
+    files = find_files(source, readers, table_path(labels), also=_UNSUPPORTED)
     records = _read_files(files, readers, pictures, skip_bad, n_jobs)
     entries = review(_name_entries(records))
     skipped = {}
@@ -100,7 +105,9 @@ def read_collection(
     )
 
 
-def find_files(source: Source, suffixes: Iterable[str], ignore: Path | None = None) -> list[Path]:
+def find_files(
+    source: Source, suffixes: Iterable[str], ignore: Path | None = None, also: Container[str] = ()
+) -> list[Path]:
     """The files to read. Folders and globs come in natural order, without their stray files."""
     suffixes = set(suffixes)
     ignored = ignore and ignore.resolve()
@@ -121,7 +128,7 @@ def find_files(source: Source, suffixes: Iterable[str], ignore: Path | None = No
             file
             for match in map(Path, matches)
             for file in _walk(match, frozenset())
-            if file.suffix.lower() in suffixes
+            if (file.suffix.lower() in suffixes or file.suffix.lower() in also)
             and not _is_stray(file)
             and not (ignored and file.resolve() == ignored)
         ]
@@ -153,7 +160,9 @@ def _walk(path: Path, ancestors: frozenset[Path]) -> Iterable[Path]:
                 yield from _walk(child, ancestors | {real})
 
 
-def _read_file(path: Path, reader: Reader[Shape]) -> list[Record[Shape]] | Exception:
+def _read_file(path: Path, readers: Mapping[str, Reader[Shape]]) -> list[Record[Shape]] | Exception:
+    if (reader := readers.get(path.suffix.lower())) is None:
+        return NoShapesError("its format is not supported: export it in one that is")
     try:
         if not path.is_file():
             raise ValueError("it is a broken link or not an ordinary file")
@@ -189,7 +198,7 @@ def _read_files(
     pool = ThreadPoolExecutor(thread_count(n_jobs))
 
     def read(batch: list[Path], progress: Progress) -> None:
-        outcomes = pool.map(lambda path: _read_file(path, readers[path.suffix.lower()]), batch)
+        outcomes = pool.map(lambda path: _read_file(path, readers), batch)
         for path, outcome in zip(batch, outcomes, strict=True):
             if not isinstance(outcome, Exception):
                 records[path] = outcome
@@ -253,7 +262,7 @@ def _name_entries(records: Mapping[Path, list[Record[Shape]]]) -> list[Entry[Sha
                 name = record.name if alone else f"{prefix}/{record.name}"
             else:
                 name = f"{prefix}/{position}"
-            entries.append(Entry(name, path, record))
+            entries.append(Entry(composed(name), path, record))
 
     taken = {entry.name for entry in entries}
     repeats: Counter[str] = Counter()

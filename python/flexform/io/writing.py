@@ -123,8 +123,8 @@ def _file_name(name: str) -> str:
 def _checked_shapes(curves: Collection[Floats]) -> list[Floats]:
     if len(curves) == 0:
         raise ValueError("there are no curves to write")
-    if len(set(curves.names)) < len(curves):
-        raise ValueError("the curves need different names")
+    if len({str(name).strip() for name in curves.names} - {""}) < len(curves):
+        raise ValueError("the curves need names that differ and are not blank")
     shapes = [np.asarray(shape, dtype=np.float64) for shape in curves]
     for name, shape in zip(curves.names, shapes, strict=True):
         if shape.ndim != 2 or min(shape.shape) < 2 or shape.shape[1] != shapes[0].shape[1]:

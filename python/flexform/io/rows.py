@@ -1,0 +1,135 @@
+"""Which rows of a table are headings, remarks, gaps and points."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from flexform.io.columns import named_axes
+from flexform.io.limits import MAX_COLUMNS, check_limit
+from flexform.io.records import NoShapesError
+from flexform.io.text import COMMENT_MARKS, Row, is_number
+
+NO_COORDINATES = "it has no columns of coordinates"
+MISSING = {"", "na", "nan", "n/a", "null", "none", "inf", "-inf"}
+_FAILED_FORMULA = re.compile(r"#[A-Z/0]+[!?]|#N/?[AV]")
+
+
+@dataclass
+class Table:
+    """The rows of points in a file, with what stood between them."""
+
+    header: list[str]
+    width: int = 0
+    rows: list[Row] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    gaps: dict[int, int] = field(default_factory=dict)  # blank lines before a row
+    titles: dict[int, str] = field(default_factory=dict)  # the text before a row
+
+    def drop_first_row(self) -> None:
+        del self.rows[0], self.lines[0]
+        self.gaps = {row - 1: gap for row, gap in self.gaps.items() if row > 1}
+        self.titles = {row - 1: title for row, title in self.titles.items() if row}
+
+    def blocks(self) -> list[range]:
+        """The runs of rows that blank lines set apart."""
+        count = len(self.rows)
+        # Python's csv module on Windows leaves a blank line after every row.
+        usual = min(self.gaps.values(), default=0) if len(self.gaps) == count - 1 else 0
+        starts = [row for row, gap in self.gaps.items() if gap > usual]
+        if stray := sorted(self.titles.keys() - {0, *starts}):
+            raise ValueError(
+                f"the text {self.titles[stray[0]][:40]!r} before line {self.lines[stray[0]]} may "
+                "start a new curve: put a blank line before it, or remove it"
+            )
+        blocks = [range(start, stop) for start, stop in pairwise([0, *starts, count])]
+        # One point is no curve, so such a gap is a slip.
+        return blocks if sum(len(block) > 1 for block in blocks) > 1 else [range(count)]
+
+
+def parse(rows: Sequence[Row]) -> Table:
+    header, start = _find_header(rows)
+    table = Table(header)
+    separators = ((), tuple(header), (">",))
+    named = named_axes(header)
+    axes = [i for choices in named[1] for i in choices] if named else []
+    name_first = bool(axes) and 0 not in axes  # so that a name such as #3 is no comment
+    gap, title = 0, ""
+    for line, row in enumerate(rows[start:], start + 1):
+        if row in separators:
+            gap += 1
+        elif _is_comment(row) and not (name_first and _is_data(row[1:])):
+            title = " ".join(_uncommented(row))
+        elif (gap or len(row) == 1 or not table.rows) and _is_title(row, axes, bool(table.rows)):
+            title = " ".join(filter(None, row))
+        else:
+            if gap and table.rows:
+                table.gaps[len(table.rows)] = gap
+            if title:
+                table.titles[len(table.rows)] = title
+            table.rows.append(row)
+            table.lines.append(line)
+            gap, title = 0, ""
+    if not table.rows:
+        raise ValueError("it has a header but no points")
+
+    width = Counter(map(len, table.rows)).most_common(1)[0][0]
+    if header and width == len(header) + 1 and len({r[0] for r in table.rows}) == len(table.rows):
+        header.insert(0, "")  # R gives its row names no heading
+    table.width = width = len(header) or width
+    check_limit(width, MAX_COLUMNS, "columns")
+    for position, (line, row) in enumerate(zip(table.lines, table.rows, strict=True)):
+        if len(row) > width and not _is_comment(row[width:]):
+            raise ValueError(f"line {line} has {len(row)} cells, but the table has {width} columns")
+        if len(row) != width:
+            table.rows[position] = row[:width] + ("",) * (width - len(row))
+    return table
+
+
+def _is_comment(row: Row) -> bool:
+    return bool(row) and row[0].startswith(COMMENT_MARKS) and not _FAILED_FORMULA.match(row[0])
+
+
+def _uncommented(row: Row) -> Row:
+    if not _is_comment(row):
+        return row
+    first = row[0].lstrip("#%/ ")
+    return (first, *row[1:]) if first else row[1:]
+
+
+def _is_data(row: Row) -> bool:
+    """Whether a row has two numbers, or a number and the damaged remains of one."""
+    cells = [cell.replace(" ", "") for cell in row]
+    count = sum(map(is_number, cells))
+    missing = sum(bool(c.casefold() in MISSING or _FAILED_FORMULA.match(c)) for c in cells if c)
+    if count == 1 and len(row) == 2:
+        return is_number(cells[0]) or missing > 0 or not row[0] or row[0][-1].isdecimal()
+    return count + missing >= 2
+
+
+def _is_title(row: Row, axes: Sequence[int], amid_points: bool) -> bool:
+    """Whether a row is a heading or a remark, and not a point, sound or damaged."""
+    if len(row) == 1:
+        return not (amid_points and (is_number(row[0]) or row[0].casefold() in MISSING))
+    return not (_is_data(row) or any(is_number(row[i]) for i in axes if i < len(row)))
+
+
+def _find_header(rows: Sequence[Row]) -> tuple[list[str], int]:
+    """The headings, if any, and the first row to parse. Titles and units may stand around."""
+    for line, row in enumerate(rows[:200]):
+        header = _uncommented(row)
+        if (named := named_axes(header)) and not _is_data(header):
+            following = next((r for r in rows[line + 1 : line + 9] if _is_data(r)), header)
+            # A title or a remark may speak of x and y too, but has no cell for each column.
+            reached = max(choices[0] for choices in named[1][:2]) < len(following)
+            if len(following) == len(header) or (reached and not _is_comment(row)):
+                return list(header), line + 1
+    data = (i for i, row in enumerate(rows) if _is_data(row) and not _is_comment(row))
+    if (first := next(data, None)) is None:
+        raise NoShapesError(NO_COORDINATES)
+    above = next((row for row in reversed(rows[:first]) if row), ())
+    fits = len(above) > 1 and 0 <= len(rows[first]) - len(above) <= 1
+    if fits and not _is_comment(above) and not any(map(is_number, above)):
+        return list(above), first
+    return [], 0
