@@ -1,0 +1,36 @@
+from typing import ClassVar
+
+from flexform._types import Floats
+
+class Frame:
+    __members__: ClassVar[dict[str, Frame]]
+    name: str
+
+class Representation:
+    motions: Floats
+    offset: Floats
+    closed: bool
+    frame: Frame
+    def __init__(self, motions: Floats, offset: Floats, closed: bool, frame: Frame, /) -> None: ...
+    @staticmethod
+    def from_points(points: Floats, closed: bool, frame: Frame, /) -> Representation: ...
+    def points(self) -> Floats: ...
+    def distance(self, other: Representation, /) -> float: ...
+    def absolute_distance(self, other: Representation, /) -> float: ...
+    def interpolate(self, other: Representation, t: float, /) -> Representation: ...
+    def inverse(self) -> Representation: ...
+    def product(self, other: Representation, /) -> Representation: ...
+    def left_deformation(self, other: Representation, /) -> Representation: ...
+    def right_deformation(self, other: Representation, /) -> Representation: ...
+
+class Alignment:
+    aligned: Representation
+    distance: float
+    start: int
+    reversed: bool
+    mirrored: bool
+    rotation: Floats
+
+def align(
+    a: Representation, b: Representation, mirror: bool, rotate: bool, reverse: bool, /
+) -> Alignment: ...
