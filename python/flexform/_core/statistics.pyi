@@ -1,0 +1,32 @@
+from collections.abc import Sequence
+
+from flexform._core import Execution
+from flexform._core.curves import Metric, PreparedCurve
+from flexform._types import Floats
+
+class Mean:
+    shape: PreparedCurve
+    variance: float
+    converged: bool
+    iterations: int
+    distances: Floats
+    aligned: list[Floats]
+
+def geodesic(metric: Metric, a: PreparedCurve, b: PreparedCurve, steps: int, /) -> list[Floats]: ...
+def transfer(
+    metric: Metric, source: PreparedCurve, deformed: PreparedCurve, target: PreparedCurve, /
+) -> Floats: ...
+def log(
+    metric: Metric, base: PreparedCurve, curves: Sequence[PreparedCurve], execution: Execution, /
+) -> Floats: ...
+def exp(metric: Metric, base: PreparedCurve, vectors: Floats, /) -> list[Floats]: ...
+def mean(
+    metric: Metric,
+    curves: Sequence[PreparedCurve],
+    weights: Sequence[float],
+    start: PreparedCurve | None,
+    max_iterations: int,
+    tolerance: float,
+    execution: Execution,
+    /,
+) -> Mean: ...
