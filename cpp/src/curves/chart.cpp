@@ -33,9 +33,8 @@ Chart::Chart(PreparedCurve base, const Options& options)
       options_(options),
       space_(make_tangent_space(base_.samples(), base_.placement().length, options)) {}
 
-Reading Chart::read(Matcher& matcher, const PreparedCurve& curve) const {
-  const Correspondence found = matcher.match(base_, curve);
-  return {at_samples_of_a(found, options_), found.rotation, found.geodesic_length};
+Reading Chart::read(const Correspondence& match) const {
+  return {at_samples_of_a(match, options_), match.rotation, match.geodesic_length};
 }
 
 Matrix Chart::points(const PreparedCurve& curve, const Reading& reading) const {

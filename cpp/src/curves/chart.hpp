@@ -33,7 +33,7 @@ class Chart {
   const PreparedCurve& base() const { return base_; }
   const TangentSpace& space() const { return *space_; }
 
-  Reading read(Matcher& matcher, const PreparedCurve& curve) const;
+  Reading read(const Correspondence& match) const;
   // The points that were read, in the frame of the base's samples and ready for space().
   Matrix points(const PreparedCurve& curve, const Reading& reading) const;
 

@@ -14,6 +14,8 @@ namespace flexform::curves {
 namespace {
 
 constexpr std::size_t kMedoidSample = 32;
+constexpr int kPatience = 2;  // matching again can raise the variance for one step
+constexpr double kKeptBend = 0.75;
 constexpr double kSameShape = 1e-7;  // a distance, as a share of the curves' size
 constexpr double kVanished = 1e-3;   // a length, as a share of the previous estimate's
 
@@ -72,6 +74,22 @@ PreparedCurve medoid(const std::vector<Member>& members, const Options& options,
   return {std::move(state), options};
 }
 
+// Where the lattice matches several of the mean's segments to one, it compares only their chord.
+// Reading the member there straightens the mean. That keeps spikes from growing, but on a deeply
+// lobed curve it can cost more than averaging gains.
+void keep_unmatched_bends(const PreparedCurve& mean, const Correspondence& match, Matrix& points) {
+  const Matrix& samples = mean.samples();
+  const auto row = [&](Index i) { return (i % samples.rows() + samples.rows()) % samples.rows(); };
+  for (std::size_t k = 1; k < match.on_a.size(); ++k) {
+    const auto from = static_cast<Index>(match.on_a[k - 1]), to = static_cast<Index>(match.on_a[k]);
+    for (Index i = from + 1; i < to; ++i) {
+      const double t = static_cast<double>(i - from) / static_cast<double>(to - from);
+      points.row(row(i)) += kKeptBend * (samples.row(row(i)) - (1 - t) * samples.row(row(from)) -
+                                         t * samples.row(row(to)));
+    }
+  }
+}
+
 class Descent {
  public:
   Descent(const std::vector<Member>& members, const Options& options, const Execution& execution)
@@ -82,8 +100,10 @@ class Descent {
         blocks_((members.size() + block_ - 1) / block_),
         matchers_(make_matchers(options, blocks_, execution)) {}
 
+  const Options& options() const { return options_; }
+
   // Sums run over fixed blocks, so that the thread count leaves no trace.
-  Estimate evaluate(PreparedCurve shape) const {
+  Estimate evaluate(PreparedCurve shape, bool keep_bends) const {
     const Chart chart(shape, options_);
     std::vector<Reading> readings(members_.size());
     Matrix sums = Matrix::Zero(blocks_, chart.space().size());
@@ -91,9 +111,11 @@ class Descent {
       for (std::size_t i = block * block_; i < std::min((block + 1) * block_, readings.size());
            ++i) {
         const PreparedCurve& curve = *members_[i].curve;
-        readings[i] = chart.read(*matchers_[worker], curve);
-        const Vector vector = chart.space().log(chart.points(curve, readings[i]));
-        sums.row(block) += members_[i].weight * vector.transpose();
+        const Correspondence match = matchers_[worker]->match(shape, curve);
+        readings[i] = chart.read(match);
+        Matrix points = chart.points(curve, readings[i]);
+        if (keep_bends) keep_unmatched_bends(shape, match, points);
+        sums.row(block) += members_[i].weight * chart.space().log(points).transpose();
       }
     });
     double variance = 0;
@@ -139,10 +161,39 @@ class Descent {
   std::vector<std::unique_ptr<Matcher>> matchers_;
 };
 
-bool coincide(const Estimate& estimate, const Options& options) {
-  const double length = options.keep_size ? estimate.shape.placement().length : 1;
-  const double size = options.method == Method::srv ? std::sqrt(length) : length;
-  return std::sqrt(estimate.variance) <= kSameShape * size;
+bool negligible(double distance, const PreparedCurve& curve, const Options& options) {
+  const double length = options.keep_size ? curve.placement().length : 1;
+  return distance <= kSameShape * (options.method == Method::srv ? std::sqrt(length) : length);
+}
+
+bool is_a_member(const Estimate& estimate, const Options& options) {
+  return std::any_of(
+      estimate.readings.begin(), estimate.readings.end(),
+      [&](const Reading& reading) { return negligible(reading.length, estimate.shape, options); });
+}
+
+struct Outcome {
+  Estimate best;
+  int iterations;
+  bool converged, moved;
+};
+
+Outcome descend(const Descent& descent, const PreparedCurve& start, bool keep_bends, int iterations,
+                const MeanOptions& settings) {
+  Estimate best = descent.evaluate(start, keep_bends);
+  std::optional<PreparedCurve> next = descent.step(best);
+  const double first_variance = best.variance;
+  int stalls = 0;
+  const auto converged = [&] {
+    return stalls == kPatience || negligible(std::sqrt(best.variance), start, descent.options());
+  };
+  for (; next && !converged() && iterations < settings.max_iterations; ++iterations) {
+    Estimate estimate = descent.evaluate(*next, keep_bends);
+    next = descent.step(estimate);
+    stalls = estimate.variance < best.variance * (1 - settings.tolerance) ? 0 : stalls + 1;
+    if (estimate.variance < best.variance) best = std::move(estimate);
+  }
+  return {best, iterations, converged(), best.variance < first_variance};
 }
 
 }  // namespace
@@ -158,25 +209,21 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
   const Options options = without_detail(metric.options());
   const std::vector<Member> members = sorted_members(curves, weights, options.keep_size);
   const Descent descent(members, options, execution);
-  Estimate best =
-      descent.evaluate(settings.start ? *settings.start : medoid(members, options, execution));
-  int iterations = 0;
-  bool converged = coincide(best, options);
-  while (!converged && iterations < settings.max_iterations) {
-    const std::optional<PreparedCurve> next = descent.step(best);
-    if (!next) break;
-    Estimate estimate = descent.evaluate(*next);
-    ++iterations;
-    converged = estimate.variance >= best.variance * (1 - settings.tolerance) ||
-                coincide(estimate, options);
-    // Matching again can raise the variance.
-    if (estimate.variance < best.variance) best = std::move(estimate);
+  const PreparedCurve start =
+      settings.start ? *settings.start : medoid(members, options, execution);
+  Outcome outcome = descend(descent, start, false, 0, settings);
+  // A start that is a mean already may stand, but a single member is no average.
+  const bool stuck = outcome.converged && outcome.iterations > 0 && !outcome.moved &&
+                     (!settings.start || is_a_member(outcome.best, options));
+  if (stuck && options.method == Method::lattice) {
+    outcome = descend(descent, start, true, outcome.iterations, settings);
   }
 
+  const Estimate& best = outcome.best;
   Mean result{descent.finish(best, metric.options()),
               best.variance,
-              converged,
-              iterations,
+              outcome.converged,
+              outcome.iterations,
               Vector(curves.size()),
               std::vector<Matrix>(curves.size())};
   const Chart chart(result.shape, options);

@@ -59,10 +59,10 @@ Matrix transfer(const Metric& metric, const PreparedCurve& source, const Prepare
   const Options options = without_detail(metric.options());
   const auto matcher = make_matcher(options);
   const Chart at_source(source, options), at_target(target, options);
-  const Matrix moved = at_source.points(deformed, at_source.read(*matcher, deformed));
+  const Matrix moved = at_source.points(deformed, at_source.read(matcher->match(source, deformed)));
 
   // Both ends of the deformation are read at the target's samples, and so leave those in place.
-  const Reading reading = at_target.read(*matcher, source);
+  const Reading reading = at_target.read(matcher->match(target, source));
   const auto seen_from_target = [&](const Matrix& points) -> Matrix {
     const Matrix read = read_rows(points, reading.at, options.closed);
     const double scale = options.keep_size ? source.placement().length / target.placement().length
@@ -84,7 +84,7 @@ Matrix log(const Metric& metric, const PreparedCurve& base,
   const auto matchers = make_matchers(options, curves.size(), execution);
   Matrix vectors(curves.size(), chart.space().size());
   parallel_for(curves.size(), execution, [&](std::size_t i, int worker) {
-    const Reading reading = chart.read(*matchers[worker], curves[i]);
+    const Reading reading = chart.read(matchers[worker]->match(base, curves[i]));
     vectors.row(i) = chart.space().log(chart.points(curves[i], reading)).transpose();
   });
   return vectors;

@@ -92,8 +92,8 @@ class CurveStatistics(CurveMatching):
         start : curve, optional
             The first estimate. The default is the medoid.
         max_iter, tol
-            Stop once a step lowers the variance by less than the share ``tol``, or else after
-            ``max_iter`` steps, with a ConvergenceWarning.
+            Stop once two steps running lower the variance by less than the share ``tol``, or else
+            after ``max_iter`` steps, with a ConvergenceWarning.
 
         Examples
         --------
