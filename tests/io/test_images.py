@@ -5,7 +5,7 @@ import tifffile
 from drawing import blob, coverage, gap, mask, perimeter, save, signed_area
 from flexform.io import ReadError, ReadWarning
 from flexform.io.tracing import boundary
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 
@@ -214,3 +214,31 @@ def test_blank_images_are_errors(tmp_path, rng):
     for pixels in np.zeros((50, 50)), np.full((50, 50, 3), 255), rng.normal(200, 3, (300, 300, 3)):
         with pytest.raises(ReadError, match="blank"):
             ff.read_curves(save(tmp_path / "a.png", bytes_of(pixels)))
+
+
+@pytest.mark.parametrize(
+    "corners", [(20, 15, 185, 8, 190, 170, 12, 165), (-9, 9, 190, 4, 196, 190, 5, 172)]
+)
+def test_a_sheet_of_paper_on_a_table_is_not_the_object(tmp_path, rng, corners):
+    paper = Image.new("1", (200, 180))
+    ImageDraw.Draw(paper).polygon(corners, 1)
+    ground = np.where(np.asarray(paper)[..., None], [235, 235, 228], [120, 80, 50])
+    scene = painted([60, 110, 40], ground) + rng.normal(0, 3, ground.shape)
+    data = ff.read_curves(save(tmp_path / "a.jpg", bytes_of(scene)))
+    assert gap(data[0], blob()) < 1.5
+
+
+@pytest.mark.parametrize("margin", [1, 6])
+def test_a_thin_frame_is_not_the_object(tmp_path, margin):
+    pixels = np.pad(mask()[margin:-margin, margin:-margin], margin, constant_values=True)
+    data = ff.read_curves(save(tmp_path / "a.png", pixels))
+    assert gap(data[0], blob()) < 0.7
+    assert "frame" in data.notes["a"]
+
+
+def test_a_photograph_with_little_background(tmp_path, rng):
+    texture = 14 * coverage()[..., None] * rng.normal(size=(180, 200, 1))
+    window = np.s_[50:110, 50:150]
+    pixels = bytes_of(painted([60, 70, 20], [240] * 3) + texture)[window]
+    (outline,) = ff.read_curves(save(tmp_path / "a.jpg", pixels))
+    assert signed_area(outline) == pytest.approx(mask()[window].sum(), rel=0.02)

@@ -30,8 +30,8 @@ def rim(pixels: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([pixels[0], pixels[-1], pixels[1:-1, 0], pixels[1:-1, -1]])
 
 
-def is_object(mask: Mask) -> bool:
-    """Whether ``mask``, rather than its complement, is the object. A tie goes to ``mask``."""
+def is_object(mask: Mask, lean: float = 0.2) -> bool:
+    """Whether ``mask``, rather than its complement, is the object. ``lean`` favours ``mask``."""
     on_rim = rim(mask).mean()
     in_corners = mask[[0, 0, -1, -1], [0, -1, 0, -1]].mean()
     if in_corners in (0, 1) and abs(on_rim - in_corners) < 0.1:
@@ -41,7 +41,7 @@ def is_object(mask: Mask) -> bool:
     height, width = mask.shape
     middle = mask[height // 4 : height - height // 4, width // 4 : width - width // 4].mean()
     evidence = 1.5 * (0.5 - in_corners) + 2 * (0.5 - on_rim) + (middle - 0.5) / 2
-    return bool(evidence + _unity(mask) - _unity(~mask) > -0.2)
+    return bool(evidence + _unity(mask) - _unity(~mask) + lean > 0)
 
 
 def _unity(mask: Mask) -> float:
@@ -62,9 +62,9 @@ def contrast(pixels: Field, foreground: Foreground) -> Contrast | None:
 
     ground = _first_guess(sample, foreground)
     for _ in range(4):
-        # Slightly damped, so that a background seen only in the corners stays level between them.
+        # Damped, so that a background seen only in the corners stays level between them.
         known, mean = terms[ground].astype(float), sample[ground].mean(axis=0)
-        gram = known.T @ known + 1e-4 * len(known) * np.eye(9)
+        gram = known.T @ known + (1e-4 + 0.05 * (1 - ground.mean()) ** 4) * ground.size * np.eye(9)
         weights = np.linalg.solve(gram, known.T @ (sample[ground] - mean))
         weights[0] += mean
         model = (terms @ weights).astype(np.float32)
@@ -104,7 +104,12 @@ def _first_guess(sample: Field, foreground: Foreground) -> Mask:
     usual = np.broadcast_to(np.median(rim(sample), axis=0), sample.shape)
     distance = _distance(sample, usual, foreground)
     far = distance > _split(distance)
-    return ~far if is_object(far) else far
+    if far.all() or not far.any():
+        return np.ones_like(far)
+    # Where the layout leaves doubt, the background is the smoother part.
+    grain = np.abs(np.diff(sample, axis=1, append=sample[:, -1:])).mean(axis=2)
+    rougher = np.log((np.median(grain[far]) + 0.002) / (np.median(grain[~far]) + 0.002))
+    return ~far if is_object(far, 0.2 + float(np.clip(rougher, -1, 1))) else far
 
 
 def _split(values: Field) -> float:

@@ -106,7 +106,8 @@ def _needs_tifffile(path: Path) -> bool:
     with tifffile.TiffFile(path) as tiff:
         page = tiff.pages.first
         several_greys = page.samplesperpixel > 2 and page.photometric == 1
-        return bool(page.bitspersample > 32 or page.dtype in ("f2", "i1") or several_greys)
+        widest = 32 if page.samplesperpixel == 1 else 16
+        return bool(page.bitspersample > widest or page.dtype in ("f2", "i1") or several_greys)
 
 
 def _tiff_pages(path: Path) -> Iterator[Picture]:

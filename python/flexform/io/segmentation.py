@@ -13,6 +13,7 @@ from flexform.io.background import Contrast, Field, contrast, is_object, rim
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen
 from flexform.io.records import Found, LeftOut
+from flexform.io.surroundings import on_sheet, without_margin
 from flexform.io.tracing import Mask, boundary, onto_edge, without_stairs
 
 _PHOTOGRAPH_PIXELS = 5_000_000  # larger ones are averaged down to at most this
@@ -63,16 +64,32 @@ def outlines(picture: Picture, options: Options) -> Iterator[Found[Floats]]:
             yield from mask_outlines(labels[0] > 0, options)
         else:
             yield from _label_outlines(*labels, options)
+    elif options.foreground == "auto" and (unframed := without_margin(pixels)) is not None:
+        for found in outlines(Picture(unframed), options):
+            yield _with_note(found, "a thin frame around the image was ignored")
     elif (light := _lighter_of_two(pixels)) is not None:
         if light.any():
             keep = is_object(light) if foreground == "auto" else foreground == "light"
             yield from mask_outlines(light if keep else ~light, options)
     else:
-        factor = int(np.ceil((pixels.shape[0] * pixels.shape[1] / _PHOTOGRAPH_PIXELS) ** 0.5))
-        factor = min(factor, *pixels.shape[:2])
-        if shading := contrast(_reduced(pixels, factor), foreground):
-            for found in mask_outlines(shading.field > shading.level, options, shading=shading):
-                yield replace(found, shape=found.shape * factor)
+        yield from _photograph_outlines(pixels, replace(options, foreground=foreground))
+
+
+def _photograph_outlines(pixels: NDArray[Any], options: Options) -> Iterator[Found[Floats]]:
+    factor = int(np.ceil((pixels.shape[0] * pixels.shape[1] / _PHOTOGRAPH_PIXELS) ** 0.5))
+    factor = min(factor, *pixels.shape[:2])
+    reduced = _reduced(pixels, factor)
+    if (shading := contrast(reduced, options.foreground)) is None:
+        return
+    inner = on_sheet(reduced, shading) if options.foreground == "auto" else None
+    shading = inner or shading
+    for found in mask_outlines(shading.field > shading.level, options, shading=shading):
+        found = replace(found, shape=found.shape * factor)
+        yield _with_note(found, "it lies on what looks like a sheet of paper") if inner else found
+
+
+def _with_note(found: Found[Floats], note: str) -> Found[Floats]:
+    return replace(found, note=f"{found.note}; {note}" if found.note else note)
 
 
 def mask_outlines(

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from flexform._errors import needs_extra
 from flexform._types import Floats
 from flexform.io.limits import MAX_TEXT_BYTES, check_archive, check_limit
 
@@ -89,7 +90,8 @@ def read_sheets(path: Path, encoding: str) -> dict[str, list[Row]]:
     """The rows of a text table, or of each sheet of a workbook, less their empty last cells."""
     if path.suffix.lower() != ".xlsx":
         return {"": _trimmed(_split(read_text(path, encoding)))}
-    import openpyxl
+    with needs_extra("io"):
+        import openpyxl
 
     check_archive(path, MAX_TEXT_BYTES)
     sheets = {}

@@ -11,7 +11,6 @@ from flexform._types import Floats
 
 Mask = NDArray[np.bool_]
 
-_SMOOTHING = 2.5  # in pixel edges along the outline
 _SIDES = np.array([[0, -1], [-1, 0], [0, 1], [1, 0]])  # top, left, bottom, right
 
 
@@ -50,8 +49,10 @@ def boundary(region: Mask) -> Floats:
 def without_stairs(points: Floats) -> Floats:
     """Smooth along the outline, which unlike blurring the image cannot cut a stalk."""
 
+    # In pixel edges. A large outline can spare more detail, and has longer stairs to lose.
+    sigma = min(np.clip(0.08 * len(points) ** 0.5, 2, 4), len(points) / 16)
+
     def blur(values: Floats) -> Floats:
-        sigma = min(_SMOOTHING, len(values) / 16)
         return np.asarray(ndimage.gaussian_filter1d(values, sigma, axis=0, mode="wrap"))
 
     smooth = blur(points)
@@ -63,7 +64,7 @@ def onto_edge(points: Floats, contrast: NDArray[np.float32], reach: float) -> Fl
 
     One threshold cannot do this: it would be too high for a pale stalk, or too low for the blade.
     """
-    tangents = ndimage.gaussian_filter1d(points, _SMOOTHING, axis=0, order=1, mode="wrap")
+    tangents = ndimage.gaussian_filter1d(points, 2.5, axis=0, order=1, mode="wrap")
     lengths = np.maximum(np.linalg.norm(tangents, axis=1, keepdims=True), 1e-12)
     inwards = tangents[:, ::-1] * [1, -1] / lengths
     depths = np.linspace(-1, reach, 12)
