@@ -12,6 +12,7 @@ namespace flexform::curves {
 namespace {
 
 constexpr Frame kFrame = Frame::authors;
+constexpr double kRounding = 1e-12;  // what is left between a curve and itself
 constexpr double kMostSteps = 1e11;  // minutes for one pair
 
 class PaperMatcher final : public Matcher {
@@ -54,11 +55,12 @@ class PaperMatcher final : public Matcher {
     result.rotation = shift.rotation;
     const Matrix points_a = chosen(dense_a, samplers.a, size_a);
     const Matrix points_b = chosen(shifted(dense_b, shift, 2), samplers.b, size_b);
-    result.distance = result.geodesic_length = lie::with_dimension(a.dimension(), [&](auto n) {
+    const double length = lie::with_dimension(a.dimension(), [&](auto n) {
       constexpr int N = decltype(n)::value;
-      return unit * motions_distance(motions_of<N>(points_a, closed_),
-                                     motions_of<N>(points_b, closed_), kFrame);
+      return motions_distance(motions_of<N>(points_a, closed_), motions_of<N>(points_b, closed_),
+                              kFrame);
     });
+    result.distance = result.geodesic_length = length < kRounding ? 0 : unit * length;
     return result;
   }
 

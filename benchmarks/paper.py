@@ -1,0 +1,233 @@
+"""The experiments of Demisse, Aouada and Ottersten (2018). Each prints a Markdown table.
+
+python benchmarks/paper.py kimia99
+python benchmarks/paper.py mpeg7 --per-class 1 --only default
+"""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import flexform as ff
+import numpy as np
+from common import Curves, best_time, data_dir, load_curves
+from flexform.learn.retrieval import RetrievalScores
+from numpy.typing import NDArray
+from paper_tables import Row, print_table
+
+Floats = NDArray[np.float64]
+
+# The authors' code tries mirror images, so every row does.
+DEFAULT = ff.CurveMetric(closed=True, mirror=True)
+UNIFORM = ff.CurveMetric.paper(closed=True, sampling="uniform", mirror=True)
+OPTIMAL = ff.CurveMetric.paper(closed=True, sampling="optimal", mirror=True)
+UNIFORM_200 = replace(UNIFORM, samples=200)
+
+KIMIA_HITS = {
+    "kimia99": {
+        "uniform": [91, 81, 73, 75, 63, 57, 51, 44, 35, 30],
+        "optimal": [99, 99, 97, 97, 97, 98, 93, 90, 79, 53],
+    },
+    "kimia216": {
+        "uniform": [212, 210, 188, 181, 174, 165, 159, 151, 141, 132, 120],
+        "optimal": [216, 216, 208, 205, 203, 193, 192, 178, 169, 162, 123],
+    },
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    only: str | None
+    per_class: int | None
+
+    def metrics(self, **paper: ff.CurveMetric) -> dict[str, ff.CurveMetric]:
+        """The rows to measure: these variants of the paper's method, and the default."""
+        rows = {f"Paper's method, {name}": metric for name, metric in paper.items()}
+        return {
+            **({} if self.only == "default" else rows),
+            **({} if self.only == "paper" else {"Default": DEFAULT}),
+        }
+
+    def queries(self, data: Curves) -> NDArray[np.int64]:
+        """The first shapes of each class, in the seeded shuffle."""
+        members = [np.flatnonzero(data.labels == label) for label in np.unique(data.labels)]
+        return np.sort(np.concatenate([indices[: self.per_class] for indices in members]))
+
+
+def query_distances(metric: ff.CurveMetric, data: Curves, queries: NDArray[np.int64]) -> Floats:
+    return (
+        metric.pairwise(data) if len(queries) == len(data) else metric.pairwise(data[queries], data)
+    )
+
+
+def query_scores(distances: Floats, data: Curves, queries: NDArray[np.int64]) -> RetrievalScores:
+    labels = np.asarray(data.labels)
+    return ff.retrieval_scores(distances, labels[queries], other_labels=labels, exclude=queries)
+
+
+def hits(metric: ff.CurveMetric, data: Curves) -> list[int]:
+    return [
+        round(count)
+        for count in ff.retrieval_scores(metric.pairwise(data), data.labels).hits_by_rank
+    ]
+
+
+def kimia(name: str, run: Run) -> Iterator[Row]:
+    """Tables 1 and 2: how many queries find their own class at each rank."""
+    published, data = KIMIA_HITS[name], load_curves(name)
+    yield ["Hits at rank", *range(1, len(published["uniform"]) + 1), "Total"]
+    for sampling, counts in published.items():
+        yield [f"Published, {sampling}", *counts, sum(counts)]
+    for row, metric in run.metrics(uniform=UNIFORM, optimal=OPTIMAL).items():
+        counts = hits(metric, data)
+        yield [row, *counts, sum(counts)]
+
+
+def gaps(_: Run) -> Iterator[Row]:
+    """What the Kimia totals owe to the pose in the files, and to the start."""
+    yield ["Total hits", "Published", "Random poses", "Stored poses, not turned"]
+    for name, published in KIMIA_HITS.items():
+        posed, stored = load_curves(name), ff.read_curves(data_dir() / "curves" / f"{name}.npz")
+        for metric in (UNIFORM, OPTIMAL):
+            totals = sum(hits(metric, posed)), sum(hits(replace(metric, rotate=False), stored))
+            yield [f"{name}, {metric.sampling}", sum(published[metric.sampling]), *totals]
+
+
+def starts(_: Run) -> Iterator[Row]:
+    """Optimal sampling from the uniform alignment's start, and from every start (section 5.1)."""
+    yield ["Kimia99 at 50 samples, window 10", "Total hits"]
+    for row, thorough in (("One start", False), ("Every start", True)):
+        metric = replace(OPTIMAL, samples=50, window=10, thorough=thorough)
+        yield [row, sum(hits(metric, load_curves("kimia99")))]
+
+
+def mpeg7(run: Run) -> Iterator[Row]:
+    data = load_curves("mpeg7")
+    queries = run.queries(data)
+    yield ["MPEG-7", "Queries", "Bull's eye, %"]
+    yield ["Published, uniform", 1400, 68.02]
+    yield ["Published, optimal", 1400, 84.17]
+    for row, metric in run.metrics(uniform=UNIFORM, optimal=OPTIMAL).items():
+        scores = query_scores(query_distances(metric, data, queries), data, queries)
+        yield [row, len(queries), 100 * scores.bulls_eye]
+
+
+def swedish(run: Run) -> Iterator[Row]:
+    """Table 4: nearest neighbour among 25 random leaves of each species, over 100 draws."""
+    data = load_curves("swedish_leaf")
+    queries, labels = run.queries(data), np.asarray(data.labels)
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    rng = np.random.default_rng(0)
+    draws = [np.concatenate([rng.permutation(m)[:25] for m in members]) for _ in range(100)]
+    yield ["Swedish leaves", "Queries", "Recognised, %"]
+    yield ["Published, uniform", 1125, 99.5]
+    for row, metric in run.metrics(uniform=UNIFORM_200).items():
+        distances, right = query_distances(metric, data, queries), []
+        for training in draws:
+            guesses = labels[training][distances[:, training].argmin(axis=1)]
+            right.extend((guesses == labels[queries])[~np.isin(queries, training)])
+        yield [row, len(queries), 100 * float(np.mean(right))]
+
+
+def flavia(run: Run) -> Iterator[Row]:
+    """Table 3: mean average precision, leaving one out."""
+    data = load_curves("flavia_7of32_species")
+    queries = run.queries(data)
+    yield ["Flavia leaves", "Species", "Queries", "MAP, %"]
+    yield ["Published, uniform", 32, 1907, 94.11]
+    for row, metric in run.metrics(uniform=UNIFORM_200).items():
+        scores = query_scores(query_distances(metric, data, queries), data, queries)
+        yield [row, 7, len(queries), 100 * scores.map]
+
+
+def noise(run: Run) -> Iterator[Row]:
+    """Table 5: outlines with Gaussian noise on every point query the clean ones."""
+    data, sigmas = load_curves("fighter_jets_161of210"), (0, 0.5, 1.5, 2.5)
+    queries, rng = run.queries(data), np.random.default_rng(0)
+    noisy = [[rng.normal(points, sigma) for points in data[queries]] for sigma in sigmas]
+    yield ["MAP, %, at σ in pixels", *map(str, sigmas)]
+    yield ["Published, uniform", 97.11, 96.72, 89.95, 83.27]
+    for row, metric in run.metrics(uniform=UNIFORM_200).items():
+        scores = [query_scores(metric.pairwise(shapes, data), data, queries) for shapes in noisy]
+        yield [row, *(100 * score.map for score in scores)]
+
+
+def samples(run: Run) -> Iterator[Row]:
+    """Fig. 14: the distance between two open curves, over its value at 100 samples."""
+    strokes, sizes = load_curves("character_trajectories")[:100], (25, 50, 100, 200, 400)
+    yield ["Median of 50 pairs, at z", *sizes]
+    for row, metric in run.metrics(uniform=UNIFORM, optimal=replace(OPTIMAL, beta=10)).items():
+        at_size = [replace(metric, closed=False, samples=size) for size in sizes]
+        distances = np.array([[*map(m.distance, strokes[::2], strokes[1::2])] for m in at_size])
+        yield [row, *np.median(distances / distances[sizes.index(100)], axis=1)]
+
+
+def points_along(outline: Floats, positions: Floats) -> Floats:
+    """The points of a closed polygon at these fractions of its length."""
+    closed = np.vstack([outline, outline[:1]])
+    arc = np.append(0, np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1)))
+    return np.column_stack([np.interp(positions * arc[-1], arc, column) for column in closed.T])
+
+
+def occlusion_error(metric: ff.CurveMetric, outline: Floats, hidden: float) -> float:
+    """How far the visible points are from their matches, when a straight cut hides the rest."""
+    occluded = points_along(outline, np.linspace(hidden, 1, 500))
+    match = metric.match(outline, occluded)
+    misses = points_along(outline, match.a_position) - points_along(occluded, match.b_position)
+    length = np.linalg.norm(np.roll(outline, 1, axis=0) - outline, axis=1).sum()
+    return float(np.linalg.norm(misses[match.a_position >= hidden], axis=1).mean() / length)
+
+
+def occlusion(run: Run) -> Iterator[Row]:
+    """Fig. 13, measured: each Kimia99 outline is matched to itself with a part cut off."""
+    data, shares = load_curves("kimia99"), (0.1, 0.2, 0.3)
+    optimal = {f"β = {beta}": replace(OPTIMAL, beta=beta) for beta in (0, 0.1, 1, 10)}
+    yield ["Median error, % of the length", *(f"{share:.0%} hidden" for share in shares)]
+    for row, metric in run.metrics(uniform=UNIFORM, **optimal).items():
+        errors = [[occlusion_error(metric, outline, share) for outline in data] for share in shares]
+        yield [row, *(100 * np.median(errors, axis=1))]
+
+
+def speed(run: Run) -> Iterator[Row]:
+    """Section 7.3: one closed pair at 100 samples, from the raw points, on one thread."""
+    data = load_curves("kimia99")[:80]
+    yield ["Milliseconds a pair", "Without mirror images", "With"]
+    yield ["Published, uniform (MATLAB)", "11,135", ""]
+    yield ["Published, optimal (MATLAB)", "64,583", ""]
+    variants = {
+        "both": replace(OPTIMAL, sampling="both"),
+        "every start": replace(OPTIMAL, thorough=True),
+    }
+    for row, metric in run.metrics(uniform=UNIFORM, optimal=OPTIMAL, **variants).items():
+        pairs = 3 if metric in variants.values() else 40
+
+        def seconds(timed: ff.CurveMetric, pairs: int = pairs) -> float:
+            return best_time(lambda: [*map(timed.distance, data[:pairs], data[40:])]) / pairs
+
+        yield [row, *(1e3 * seconds(replace(metric, mirror=mirror)) for mirror in (False, True))]
+
+
+EXPERIMENTS: dict[str, Callable[[Run], Iterator[Row]]] = {
+    **{name: partial(kimia, name) for name in KIMIA_HITS},
+    **{
+        f.__name__: f
+        for f in (gaps, starts, mpeg7, swedish, flavia, noise, samples, occlusion, speed)
+    },
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("experiments", nargs="+", choices=EXPERIMENTS)
+    parser.add_argument("--only", choices=["paper", "default"], help="measure only these rows")
+    parser.add_argument("--per-class", type=int, help="query with only this many of each class")
+    arguments = parser.parse_args()
+    for name in arguments.experiments:
+        print_table(EXPERIMENTS[name](Run(arguments.only, arguments.per_class)))
+
+
+if __name__ == "__main__":
+    main()
