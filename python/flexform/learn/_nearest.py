@@ -1,9 +1,10 @@
-"""Nearest shapes by comparing with all of them."""
+"""Nearest shapes by comparing with all of them, or with a shortlist."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flexform._execution import Progress
 from flexform._metric import Metric
@@ -28,3 +29,39 @@ def nearest(
             distances[part], positions[part] = smallest(block, k)
             progress(part.stop, len(rows))
     return distances, positions
+
+
+def nearest_by_shortlist(
+    metric: Metric,
+    queries: Sequence[Any],
+    shapes: Sequence[Any],
+    descriptors: NDArray[np.float32],
+    k: int,
+    shortlist: int,
+    n_jobs: int | None,
+) -> tuple[Floats, Ints]:
+    """As ``nearest``, among the ``shortlist`` shapes whose descriptors are nearest a query's."""
+    distances = np.empty((len(queries), k))
+    positions = np.empty((len(queries), k), dtype=np.int64)
+    # Refuses queries that cannot be compared, before their descriptors fail less clearly.
+    metric._pairwise(queries[:1], shapes[:1], 1)
+    with Progress("Searching") as progress:
+        for i, wanted in enumerate(metric._descriptors(queries, n_jobs)):
+            misfit = _squared_distances(descriptors, wanted)
+            chosen = np.sort(np.argpartition(misfit, shortlist - 1)[:shortlist])
+            block = metric._pairwise([queries[i]], [shapes[j] for j in chosen.tolist()], n_jobs)
+            distances[i : i + 1], order = smallest(block, k)
+            positions[i] = chosen[order[0]]
+            progress(i + 1, len(queries))
+    return distances, positions
+
+
+def _squared_distances(
+    rows: NDArray[np.float32], point: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    # By differences: expanding the square would lose near copies to single-precision rounding.
+    result = np.empty(len(rows), dtype=np.float32)
+    for part in row_slices(len(rows), 4 * len(point)):
+        offsets = rows[part] - point
+        np.einsum("ij,ij->i", offsets, offsets, out=result[part])
+    return result

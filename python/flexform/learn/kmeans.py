@@ -126,7 +126,7 @@ class KMeans(CentreClustering):
             rng = check_random_state(self.random_state)
             size = int(np.clip(20 * k, 256, max(4000, 2 * k)))
             sample = [shapes[i] for i in sample_positions(len(shapes), size, rng)]
-            costs = self.metric.pairwise(sample, n_jobs=self.n_jobs)
+            costs = self.metric.pairwise(sample, n_jobs=self.n_jobs) ** 2
             centres = [sample[i] for i in find_medoids(costs, k, rng).positions]
         else:
             raise ValueError(f"init must be 'k-medoids' or a list of curves, not {self.init!r}")

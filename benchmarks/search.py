@@ -1,0 +1,75 @@
+"""Recall, speed-up and memory of Index: python benchmarks/search.py [real|synthetic]"""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import flexform as ff
+import numpy as np
+from common import best_time, load_curves
+
+CLOSED_SETS = (
+    *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
+    *("fighter_jets_161of210", "osteosarcoma_cells", "momocs_bot"),
+)
+METRIC = ff.CurveMetric(closed=True, mirror=True)
+
+
+def compare(title: str, index: ff.Index, queries: Sequence[Any]) -> None:
+    """Top-10 queries, one at a time on one thread. None of them is in the index."""
+    seconds, found = {False: 0.0, True: 0.0}, {}
+    recalls = []
+    for query in queries:
+        for exact in seconds:
+            started = time.process_time()
+            found[exact] = index.query([query], 10, exact=exact, n_jobs=1)[0][0]
+            seconds[exact] += (time.process_time() - started) / len(queries)
+        recalls.append(np.mean(found[False] <= found[True][-1]))
+    print(
+        f"{title}: {len(index):,} shapes, {len(queries)} queries, recall {np.mean(recalls):.3f}, "
+        f"{1e3 * seconds[False]:.0f} ms against {1e3 * seconds[True]:.0f} ms exact "
+        f"({seconds[True] / seconds[False]:.0f} times)"
+    )
+
+
+def real() -> None:
+    for title, metric, names in (
+        ("closed sets pooled", METRIC, CLOSED_SETS),
+        (
+            "open sets pooled",
+            ff.CurveMetric(closed=False),
+            ("character_trajectories", "momocs_olea"),
+        ),
+    ):
+        shapes = [shape for name in names for shape in load_curves(name)]
+        shapes = [shapes[i] for i in np.random.default_rng(1).permutation(len(shapes))]
+        compare(title, ff.Index(metric).add(shapes[200:]), shapes[:200])
+
+
+def synthetic() -> None:
+    """Targets: recall 0.95, 30 times faster, under 1 GB."""
+    index, seconds = ff.Index(METRIC), 0.0
+    for seed in range(20):
+        batch = ff.datasets.make_outlines(50, 100, seed=seed, variation=1 + seed % 2)
+        started = time.process_time()
+        index.add(batch, n_jobs=1)
+        seconds += time.process_time() - started
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(f"built in {seconds:.0f} s; the whole process peaks at {peak / 1e6:.0f} MB")
+    compare("synthetic outlines", index, ff.datasets.make_outlines(50, 1, seed=99, variation=1.5))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "outlines.index"
+        index.save(path)
+        del index
+        seconds = best_time(lambda: ff.Index.load(path), repeats=1)
+        print(f"the file has {path.stat().st_size / 1e6:.0f} MB and loads in {seconds:.1f} s")
+
+
+if __name__ == "__main__":
+    parts = {"synthetic": synthetic, "real": real}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
