@@ -50,7 +50,7 @@ py::dict settings_of(const PreparedCurve& curve) {
                   "method"_a = py::cast(options.method).attr("name"));
 }
 
-PreparedCurve restore(const Metric& metric, Matrix samples, Matrix texture, Matrix midpoints,
+PreparedCurve restore(const Metric& metric, Matrix samples, Texture texture, Matrix midpoints,
                       Vector centre, double length, Matrix axes, double start, bool reversed) {
   return {
       PreparedCurve::State{samples, texture, midpoints, {centre, length, axes, start, reversed}},

@@ -1,67 +1,89 @@
 #include "curves/detail.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <cstring>
 
-#include "curves/matcher.hpp"
 #include "curves/smoothing.hpp"
+#include "curves/texture.hpp"
 #include "kernels/kernels.hpp"
 
 namespace flexform::curves {
 namespace {
 
-constexpr double kSpans[] = {0.01, 0.02, 0.04, 0.08, 0.16, 0.32};
+// Spans are shares of the curve's length, to each side of the sample.
+constexpr Feature kFormFeatures[] = {
+    {100, Parity::side},       // height over the chord spanning 8%
+    {18, Parity::side},        // area of the triangle spanning 5%
+    {39, Parity::side},        // how far the curve has left its tangent after 5%
+    {31, Parity::side},        // after 8%
+    {34, Parity::lean},        // the slant of the chord spanning 25% to the tangent
+    {137, Parity::direction},  // how much farther the point 35% ahead is than the one behind
+    {47, Parity::even},        // distance from the centre
+    {50, Parity::side},        // the centre's distance from the tangent
+    {18, Parity::direction},   // and along the tangent
+};
+constexpr Index kFormChannels = std::size(kFormFeatures);
+constexpr Index kChannels = kTextureChannels + kFormChannels;
+static_assert(kChannels == 8 * kernels::kDetailWords);
 
-unsigned char to_byte(double value) {
-  return static_cast<unsigned char>(std::clamp(value + 128, 0.0, 255.0));
+Track measure_form(const Matrix& samples, bool closed) {
+  const Index z = samples.rows(), margin = z / 2 + 1;
+  const Track curve = pad(samples, margin, closed ? Ends::wrap : Ends::extend);
+  const Track here = samples;
+  // From each sample to the point that share of the length ahead, in units of that span.
+  const auto arm = [&](double share) -> Track {
+    const double at = static_cast<double>(margin) + share * static_cast<double>(z - !closed);
+    const auto row = static_cast<Index>(at);
+    const double t = at - static_cast<double>(row);
+    return ((1 - t) * curve.middleRows(row, z) + t * curve.middleRows(row + 1, z) - here) *
+           (1 / std::abs(share));
+  };
+  const auto length = [](const Track& x) -> Signal { return dot(x, x).sqrt(); };
+  // Shrinks to zero, rather than spinning, where the curve doubles back.
+  const auto direction = [](const Track& x) -> Track {
+    return x.colwise() / (dot(x, x) + 1e-3).sqrt();
+  };
+
+  const Track tangent = direction(arm(0.02) - arm(-0.02)),
+              wide_tangent = direction(arm(0.03) - arm(-0.03));
+  const Track ahead_5 = arm(0.05), behind_5 = arm(-0.05), ahead_8 = arm(0.08),
+              behind_8 = arm(-0.08);
+  const Track radius = here / std::sqrt(dot(here, here).mean());
+  Track features(z, kFormChannels);
+  features << wedge(direction(ahead_8 - behind_8), behind_8), wedge(ahead_5, behind_5),
+      wedge(tangent, ahead_5 + behind_5), wedge(tangent, ahead_8 + behind_8),
+      wedge(tangent, arm(0.25) - arm(-0.25)), length(arm(0.35)) - length(arm(-0.35)),
+      length(radius), wedge(radius, wide_tangent), dot(radius, wide_tangent);
+  return features;
 }
 
 }  // namespace
 
-Matrix measure_texture(const Matrix& dense, Index stride, bool closed) {
-  const auto count = static_cast<double>(dense.rows());
-  Matrix roughness(dense.rows(), kTextureChannels);
-  int channel = 0;
-  for (const double sigma : {0.002, 0.005}) {
-    const Matrix smoothed = smooth(dense, sigma * count, closed ? Ends::wrap : Ends::extend);
-    roughness.col(channel++) = (dense - smoothed).rowwise().norm() / sigma;
-  }
-  return (smooth(roughness, 0.01 * count, closed ? Ends::wrap : Ends::reflect, stride).array() +
-          0.02)
-      .log();
-}
-
-std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Matrix& texture,
+std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Texture& texture,
                                           bool closed) {
-  const Index z = samples.rows(), n = samples.cols();
-  std::vector<std::uint64_t> words(kernels::kDetailWords * z, 0);
+  const Index z = samples.rows();
+  const Track form = measure_form(samples, closed);
+  std::vector<std::uint64_t> words(kernels::kDetailWords * z);
   auto* bytes = reinterpret_cast<unsigned char*>(words.data());
-  std::vector<double> at(z);
-  for (int s = 0; s < 6; ++s) {
-    for (Index i = 0; i < z; ++i) at[i] = i + kSpans[s] * z;
-    const Matrix ahead = read_rows(samples, at, closed) - samples;
-    for (Index i = 0; i < z; ++i) at[i] = i - kSpans[s] * z;
-    const Matrix chord = ahead + samples - read_rows(samples, at, closed);
+  for (Index c = 0; c < kChannels; ++c) {
+    const Index f = c - kTextureChannels;
     for (Index i = 0; i < z; ++i) {
-      const double length = chord.row(i).norm() + 1e-9;
-      const double along = ahead.row(i).dot(chord.row(i)) / length;
-      const double height =
-          n == 2 ? (ahead(i, 0) * chord(i, 1) - ahead(i, 1) * chord(i, 0)) / length
-                 : std::sqrt(std::max(0.0, ahead.row(i).squaredNorm() - along * along));
-      bytes[8 * i + s] = to_byte(100 * height / kSpans[s]);
-      bytes[8 * (z + i) + s] = to_byte(50 * length / kSpans[s]);
+      const int value = f < 0 ? texture(i, c) : to_byte(kFormFeatures[f].weight * form(i, f));
+      bytes[8 * (c / 8 * z + i) + c % 8] = static_cast<unsigned char>(value + 128);
     }
-  }
-  for (Index i = 0; i < z; ++i) {
-    for (Index c = 0; c < kTextureChannels; ++c)
-      bytes[8 * (2 * z + i) + c] = to_byte(25 * texture(i, c));
   }
   return words;
 }
 
-std::uint64_t detail_inversion(int word, Index dimension, bool reversed, bool mirrored) {
-  return word == 0 && dimension == 2 && reversed != mirrored ? 0xffffffffffff : 0;
+std::uint64_t sign_changes(int word, Index dimension, bool reversed, bool mirrored) {
+  unsigned char bytes[8];
+  for (Index byte = 0, c = 8 * word; byte < 8; ++byte, ++c) {
+    const Feature& feature =
+        c < kTextureChannels ? kTextureFeatures[c] : kFormFeatures[c - kTextureChannels];
+    bytes[byte] = changes_sign(feature.parity, dimension, reversed, mirrored) ? 0xff : 0;
+  }
+  std::uint64_t mask;
+  std::memcpy(&mask, bytes, sizeof mask);
+  return mask;
 }
 
 }  // namespace flexform::curves

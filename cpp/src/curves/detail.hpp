@@ -4,21 +4,20 @@
 #include <cstdint>
 #include <vector>
 
-#include "flexform/matrix.hpp"
+#include "flexform/curves/prepared.hpp"
 
 namespace flexform::curves {
 
-constexpr Index kTextureChannels = 2;
-
-// The texture at every `stride`-th point of a densely sampled curve of unit length.
-Matrix measure_texture(const Matrix& dense, Index stride, bool closed);
-
-// Each sample's features as bytes, weighted so that their L1 difference is the cost of matching
-// two samples. Word w of sample i is at [w z + i].
-std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Matrix& texture,
+// Each sample's texture and features of form as unsigned bytes. Word w of sample i is at [w z + i].
+std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Texture& texture,
                                           bool closed);
 
-// The bits to invert in a word to get the features of the reversed or mirrored curve.
-std::uint64_t detail_inversion(int word, Index dimension, bool reversed, bool mirrored);
+// A mask of the bytes of a word that change sign on the reversed or mirrored curve.
+std::uint64_t sign_changes(int word, Index dimension, bool reversed, bool mirrored);
+
+// Bytes are offset by 128 and are never 0, so no carry crosses from one to the next.
+inline std::uint64_t change_signs(std::uint64_t word, std::uint64_t mask) {
+  return (word ^ mask) + (mask & 0x0101010101010101);
+}
 
 }  // namespace flexform::curves

@@ -143,13 +143,13 @@ void Lattice::lay_out_detail(const PreparedCurve& curve, int first, int count, b
   const int nodes = static_cast<int>(nearest_sample_.size()), step = reversed ? -1 : 1;
   for (int word = 0; word < kernels::kDetailWords; ++word) {
     const std::uint64_t* source = curve.search_data().detail.data() + word * options_.samples;
-    const std::uint64_t inversion = detail_inversion(word, dimension_, reversed, mirrored);
+    const std::uint64_t mask = sign_changes(word, dimension_, reversed, mirrored);
     std::uint64_t* out = words + word * band_.stride;
     const int* nearest = nearest_sample_.data();
     for_each_run(reversed ? segments_ - first : first, count, nodes, reversed,
                  [&](int to, int at, int length) {
                    for (int t = 0; t < length; ++t)
-                     out[to + t] = source[nearest[at + step * t]] ^ inversion;
+                     out[to + t] = change_signs(source[nearest[at + step * t]], mask);
                  });
   }
 }

@@ -15,7 +15,8 @@
 namespace flexform::curves {
 namespace {
 
-const double kDetailWeight = tune("DW", 0.001);
+const double kDetailWeight = tune("DW", 0.02);
+const double kDetailScale = tune("DS", 1.1) / 220;
 const int kFinalists = tune("FINAL", 2);
 const double kFinalistMargin = tune("MARGIN", 1.1);
 const int kFinePasses = tune("PASSES", 1), kThoroughPasses = 4,
@@ -56,7 +57,9 @@ class Search {
                                               : refit<0>(pair)) /
                            fine_.segments();
     result_.geodesic_length = unit * std::sqrt(squared);
-    result_.distance = unit * std::sqrt(squared + pair.detail_weight * detail);
+    const double weight = srv ? 0 : options_.detail * kDetailScale;
+    result_.distance =
+        unit * std::sqrt(squared + pair.a_scale * pair.b_scale * std::pow(weight * detail, 2));
     if (srv && !options_.keep_size) {  // the arc between two points of the unit sphere
       result_.distance = result_.geodesic_length =
           2 * std::asin(std::min(1.0, result_.distance / 2));

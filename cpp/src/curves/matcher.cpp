@@ -13,13 +13,16 @@ std::unique_ptr<Matcher> make_matcher(const Options& options) {
 }
 
 bool precedes(const PreparedCurve& a, const PreparedCurve& b, bool keep_size) {
-  using State = PreparedCurve::State;
   const double a_spread = a.search_data().spread, b_spread = b.search_data().spread;
   if (a_spread != b_spread) return a_spread < b_spread;
-  for (const auto member : {&State::samples, &State::texture, &State::midpoints}) {
-    const Matrix &x = a.state().*member, &y = b.state().*member;
+  const auto compare = [](const auto& x, const auto& y) {
     const auto [in_x, in_y] = std::mismatch(x.data(), x.data() + x.size(), y.data());
-    if (in_x != x.data() + x.size()) return *in_x < *in_y;
+    return in_x == x.data() + x.size() ? 0 : *in_x < *in_y ? -1 : 1;
+  };
+  const PreparedCurve::State &x = a.state(), &y = b.state();
+  for (const int order : {compare(x.samples, y.samples), compare(x.texture, y.texture),
+                          compare(x.midpoints, y.midpoints)}) {
+    if (order != 0) return order < 0;
   }
   return keep_size && a.placement().length < b.placement().length;
 }
@@ -52,6 +55,14 @@ Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) 
     }
   }
   return rows;
+}
+
+Matrix read_evenly(MatrixView values, Index segments, bool closed) {
+  const Index given = values.rows() - !closed;
+  if (segments == given) return values;
+  std::vector<double> at(segments + !closed);
+  for (std::size_t i = 0; i < at.size(); ++i) at[i] = static_cast<double>(i) * given / segments;
+  return read_rows(values, at, closed);
 }
 
 Matrix dense_points(const PreparedCurve& curve) {

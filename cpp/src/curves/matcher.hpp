@@ -43,6 +43,9 @@ Correspondence swapped(Correspondence found);
 // The rows of `values` at fractional sample numbers, which wrap around if `closed`.
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);
 
+// The rows of `values` at the ends of `segments` equal steps.
+Matrix read_evenly(MatrixView values, Index segments, bool closed);
+
 // The samples with the midpoints between them; Method::paper only.
 Matrix dense_points(const PreparedCurve& curve);
 

@@ -1,4 +1,5 @@
 // The Karcher mean of curves (section 6.1).
+#include <Eigen/LU>
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
@@ -6,6 +7,7 @@
 
 #include "curves/chart.hpp"
 #include "curves/polyline.hpp"
+#include "curves/texture.hpp"
 #include "flexform/curves/statistics.hpp"
 #include "lie/weights.hpp"
 #include "parallel.hpp"
@@ -139,17 +141,19 @@ class Descent {
   // The estimate in the first input's pose, with the members' average texture.
   PreparedCurve finish(const Estimate& estimate, const Options& options) const {
     PreparedCurve::State state = estimate.shape.state();
-    state.texture.setZero();
+    Matrix texture = Matrix::Zero(state.texture.rows(), state.texture.cols());
     for (std::size_t i = 0; i < members_.size(); ++i) {
       const PreparedCurve& curve = *members_[i].curve;
       const Reading& reading = estimate.readings[i];
-      state.texture +=
-          members_[i].weight * read_rows(curve.state().texture, reading.at, options.closed);
+      texture += members_[i].weight * read_texture(curve, reading.at,
+                                                   reading.at.back() < reading.at.front(),
+                                                   reading.rotation.determinant() < 0);
       if (members_[i].index != 0) continue;
       const Placement& first = curve.placement();
       state.placement = {first.centre, options.keep_size ? state.placement.length : first.length,
                          reading.rotation.lazyProduct(first.axes)};
     }
+    state.texture = to_texture(texture);
     return {std::move(state), options};
   }
 

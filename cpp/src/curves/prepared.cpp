@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "curves/canonical.hpp"
-#include "curves/detail.hpp"
 #include "curves/polyline.hpp"
 #include "curves/search_data.hpp"
 #include "curves/smoothing.hpp"
+#include "curves/texture.hpp"
 #include "tune.hpp"
 
 namespace flexform::curves {
@@ -17,16 +17,16 @@ namespace {
 
 using State = PreparedCurve::State;
 
-// The curve is first read at about this many points, to smooth it and to measure its texture.
-constexpr Index kDensePoints = 800;
 // In samples. Without it, one outline sampled from two starts is far from itself.
 const double kSmoothing = tune("SMOOTH", 0.5);
 // Copies of a curve then have equal samples, so that ties between paths break the same way.
 constexpr double kRounding = 1 << 30;
 
-// Dense points for each sample: an even number, so that midpoints are among them.
+// The curve is first read densely, to smooth it and to measure its texture. This many dense
+// segments make one of the samples': an even number, so that midpoints are among the points.
 Index density(const Options& options) {
-  return 2 * std::max<Index>(2, (kDensePoints / 2 + options.samples - 1) / options.samples);
+  const Index segments = fine_segments(options);
+  return 2 * std::max<Index>(2, (texture_segments(options.closed) / 2 + segments - 1) / segments);
 }
 
 Index dense_count(const Options& options) {
@@ -43,11 +43,6 @@ Index midpoint_count(const Options& options) {
 
 Matrix every_row(const Matrix& points, Index first, Index stride, Index count) {
   return points(Eigen::seqN(first, count, stride), Eigen::indexing::all);
-}
-
-Matrix texture_of(const Matrix& dense, const Options& options) {
-  if (texture_channels(options) == 0) return Matrix(options.samples, 0);
-  return measure_texture(dense, density(options), options.closed);
 }
 
 // Centres the samples and gives them unit length, without moving them on the input.
@@ -77,10 +72,11 @@ State resample(MatrixView points, const Options& options) {
         "use more samples");
   }
   state.midpoints = every_row(dense.points, stride / 2, stride, midpoint_count(options));
-  state.texture = texture_of(dense.points, options);
+  state.texture = texture_channels(options) > 0 ? measure_texture(dense.points, options)
+                                                : Texture(options.samples, 0);
   state.placement = {curve.centre(), curve.length(), dense.axes, dense.start, dense.reversed};
   normalise(state, options.closed);
-  for (Matrix* values : {&state.samples, &state.midpoints, &state.texture}) {
+  for (Matrix* values : {&state.samples, &state.midpoints}) {
     // Adding zero turns -0 into 0.
     *values = (values->array() * kRounding).rint() / kRounding + 0.0;
   }
@@ -93,13 +89,13 @@ void check_state(const State& state, const Options& options) {
   const auto holds = [](const Matrix& values, Index rows, Index columns) {
     return values.rows() == rows && values.cols() == columns && (values.array().abs() < 1e6).all();
   };
-  const bool sound = n >= 2 && n <= kMostDimensions && holds(state.samples, z, n) &&
-                     holds(state.texture, z, texture_channels(options)) &&
-                     holds(state.midpoints, midpoint_count(options), n) &&
-                     holds(placement.axes, n, n) && placement.centre.size() == n &&
-                     placement.centre.allFinite() && std::isfinite(placement.start) &&
-                     std::isfinite(placement.length) && placement.length > 0 &&
-                     std::abs(polygon_length(state.samples, options.closed) - 1) < 1e-4;
+  const bool sound =
+      n >= 2 && n <= kMostDimensions && holds(state.samples, z, n) && state.texture.rows() == z &&
+      state.texture.cols() == texture_channels(options) && (state.texture.array() > -128).all() &&
+      holds(state.midpoints, midpoint_count(options), n) && holds(placement.axes, n, n) &&
+      placement.centre.size() == n && placement.centre.allFinite() &&
+      std::isfinite(placement.start) && std::isfinite(placement.length) && placement.length > 0 &&
+      std::abs(polygon_length(state.samples, options.closed) - 1) < 1e-4;
   if (!sound) throw std::invalid_argument("the prepared curve is damaged, or is another metric's");
 }
 
@@ -122,7 +118,7 @@ PreparedCurve::PreparedCurve(State state, const Options& options) {
       std::make_shared<Contents>(Contents{std::move(state), options, std::move(search_data)});
 }
 
-PreparedCurve PreparedCurve::from_samples(MatrixView points, MatrixView texture,
+PreparedCurve PreparedCurve::from_samples(MatrixView points, Texture texture,
                                           const Options& options) {
   validate(options);
   check_points(points, options.closed);
@@ -131,15 +127,11 @@ PreparedCurve PreparedCurve::from_samples(MatrixView points, MatrixView texture,
   }
   const Index n = points.cols();
   State state{points,
-              texture,
+              std::move(texture),
               Matrix(midpoint_count(options), n),
               {Vector::Zero(n), 1, Matrix::Identity(n, n), 0, false}};
   for (Index i = 0; i < state.midpoints.rows(); ++i) {
     state.midpoints.row(i) = (points.row(i) + points.row((i + 1) % points.rows())) / 2;
-  }
-  if (texture.size() == 0) {
-    state.texture =
-        texture_of(Polyline(points, options.closed).sample(dense_count(options), 0), options);
   }
   normalise(state, options.closed);
   return {std::move(state), options};

@@ -71,12 +71,7 @@ Matrix cost_vectors(const Matrix& points, const Options& options) {
 
 SearchData::SearchData(const PreparedCurve::State& state, const Options& options) {
   const Matrix& samples = state.samples;
-  const int segments = coarse_segments(options);
-  std::vector<double> at(segments + !options.closed);
-  for (std::size_t i = 0; i < at.size(); ++i) {
-    at[i] = static_cast<double>(i) * fine_segments(options) / segments;
-  }
-  const Matrix points = read_rows(samples, at, options.closed);
+  const Matrix points = read_evenly(samples, coarse_segments(options), options.closed);
 
   fine = by_coordinate(cost_vectors(samples, options));
   coarse = by_coordinate(cost_vectors(points, options));

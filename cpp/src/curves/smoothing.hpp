@@ -12,8 +12,8 @@ enum class Ends {
   reflect,  // a quantity along an open curve
 };
 
-// Row i of `values`, for any i, into `row`.
-void continued_row(MatrixView values, Index i, Ends ends, double* row);
+// `values` with `margin` more rows at each end.
+Matrix pad(MatrixView values, Index margin, Ends ends);
 
 // Every `stride`-th row of `values` after smoothing over `sigma` rows.
 Matrix smooth(MatrixView values, double sigma, Ends ends, Index stride = 1);

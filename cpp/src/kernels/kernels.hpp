@@ -28,7 +28,7 @@ constexpr std::uint32_t kStepBits = 7;
 constexpr float kUnreachable = 1e30f;
 
 // Local detail is compared as bytes, in words of eight.
-constexpr int kDetailWords = 4;
+constexpr int kDetailWords = 2;
 
 // Shortest paths through a band of the lattice. Lane k of row i pairs a's node i with b's node
 // i + k, each counted from the start of its arrays.

@@ -1,6 +1,7 @@
 // A curve resampled once, ready to be compared many times.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "flexform/curves/options.hpp"
@@ -17,6 +18,10 @@ struct Placement {
   bool reversed = false;  // the samples run against the input's direction
 };
 
+// For each sample, a few measures of what is too fine for the samples to show.
+using Texture =
+    Eigen::Matrix<std::int8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
+
 struct SearchData;
 
 // Immutable, so cheap to copy and safe to share between threads.
@@ -27,8 +32,7 @@ class PreparedCurve {
     // z rows, centred, of unit length, and in a pose, start and direction that depend only on the
     // shape. A closed curve does not repeat its first sample.
     Matrix samples;
-    // z rows of what is too fine for the samples to show. No rotation or reflection changes it.
-    Matrix texture;
+    Texture texture;  // Method::lattice only
     // Method::paper only: the curve's point halfway along each segment, in the samples' frame.
     Matrix midpoints;
     Placement placement;
@@ -41,9 +45,8 @@ class PreparedCurve {
   // Restores a curve. Throws std::invalid_argument if `state` does not fit `options`.
   PreparedCurve(State state, const Options& options);
 
-  // Takes z points as the samples, in their order and with no resampling, as a mean needs. An empty
-  // `texture` is estimated from the points.
-  static PreparedCurve from_samples(MatrixView points, MatrixView texture, const Options& options);
+  // Takes z points as the samples, in their order and with no resampling, as a mean needs.
+  static PreparedCurve from_samples(MatrixView points, Texture texture, const Options& options);
 
   const State& state() const;
   const Matrix& samples() const { return state().samples; }
