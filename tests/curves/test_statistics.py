@@ -74,6 +74,16 @@ def test_a_geodesic_runs_evenly_between_the_matched_curves(metric, shapes):
     assert edges(path, metric.closed).max() < 1.05 * edges(path[[0, -1]], metric.closed).max()
 
 
+@pytest.mark.parametrize(("method", "frame"), [("lattice", "distant"), ("paper", "authors")])
+def test_geodesics_are_those_of_the_representation(kind, method, frame):
+    closed = kind == "outline"
+    metric = ff.CurveMetric(closed, rotate=False, method=method)
+    a, middle, b = metric.geodesic(*family(kind, 2), steps=3)
+    a, middle, b = (ff.Representation.from_points(x, closed, frame) for x in (a, middle, b))
+    expected = ff.Representation.from_points(a.interpolate(b, 0.5).points(), closed, frame)
+    assert middle.distance(expected) < 0.01 * a.distance(b)
+
+
 def test_transfer_of_nothing_and_onto_the_source(metric, shapes, rng):
     a, b, c = metric.prepare(shapes[:3])
     assert_allclose(metric.transfer(a, disguised(shapes[0], metric, rng), c), c, atol=1e-6)
@@ -137,6 +147,10 @@ def test_with_keep_size_the_mean_has_the_mean_size(size):
     circle = np.column_stack([np.cos(t), np.sin(t)])
     radii = np.linalg.norm(centred(metric.mean([circle, size * circle]).shape), axis=1)
     assert_allclose(radii, (1 + size) / 2, rtol=0.05)
+    vector = metric.log(outline, [size * outline])
+    assert np.linalg.norm(vector) == pytest.approx(
+        metric.match(outline, size * outline).geodesic_length, rel=0.4
+    )
     path = metric.geodesic(outline, size * outline, steps=3)
     assert_allclose(centred(path[1]), centred(path[0] + path[2]) / 2, atol=1e-3 * size)
 
@@ -176,6 +190,17 @@ def test_higher_dimensions_agree_with_the_space_that_holds_the_curves(method):
     assert_allclose(padded[:, 3:], 0, atol=1e-9)
 
 
+def test_the_mean_of_deeply_lobed_outlines_is_no_single_member(rng):
+    t = np.linspace(0, 2 * np.pi, 1000, endpoint=False)
+    radii = [
+        1 + 0.7 * np.cos(rng.integers(11, 15) * t + np.sin(t + rng.random())) for _ in range(12)
+    ]
+    metric = ff.CurveMetric(closed=True, detail=0)
+    outlines = [np.column_stack([r * np.cos(t), r * np.sin(t)]) for r in radii]
+    mean = metric.mean(outlines)
+    assert mean.variance < 0.99 * np.mean(metric.pairwise(outlines) ** 2, axis=1).min()
+
+
 def test_many_curves_and_a_warm_start():
     metric, curves = ff.CurveMetric(closed=True, samples=40), family("outline", 600)
     mean = metric.mean(curves, n_jobs=1)
@@ -207,8 +232,8 @@ def test_bad_input_is_named():
         (lambda: metric.mean([a, b * np.nan]), "shape 1.*NaN"),
         (lambda: metric.mean([a], start=foreign), "'start'.*other settings"),
         (lambda: metric.log(a, family("space", 1)), "mixed dimensions"),
-        (lambda: metric.exp(a, np.zeros((1, 7))), "300 entries"),
-        (lambda: metric.exp(a, np.full(300, np.inf)), "infinity"),
+        (lambda: metric.exp(a, np.zeros((1, 7))), "200 entries"),
+        (lambda: metric.exp(a, np.full(200, np.inf)), "infinity"),
         (lambda: metric.geodesic(a, b, steps=1), "at least 2"),
         (lambda: metric.geodesic(a, b, steps=2.5), "integer"),
         (lambda: metric.transfer(a, b.T, a), "'deformed'.*transposed"),

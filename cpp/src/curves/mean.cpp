@@ -67,7 +67,8 @@ PreparedCurve medoid(const std::vector<Member>& members, const Options& options,
   Index best = 0;
   while (costs[best] > costs.minCoeff() * (1 + 1e-6)) ++best;
   if (!options.keep_size) return sample[best];
-  // The frames suit curves of about the base's size, and the medoid's may be far from the mean's.
+  // The authors' frame suits curves of about the base's size, and the medoid's may be far from the
+  // mean's.
   PreparedCurve::State state = sample[best].state();
   state.placement.length = 0;
   for (const Member& member : members) {
@@ -76,20 +77,17 @@ PreparedCurve medoid(const std::vector<Member>& members, const Options& options,
   return {std::move(state), options};
 }
 
-// Where the lattice matches several of the mean's segments to one, it compares only their chord.
-// Reading the member there straightens the mean. That keeps spikes from growing, but on a deeply
-// lobed curve it can cost more than averaging gains.
-void keep_unmatched_bends(const PreparedCurve& mean, const Correspondence& match, Matrix& points) {
-  const Matrix& samples = mean.samples();
-  const auto row = [&](Index i) { return (i % samples.rows() + samples.rows()) % samples.rows(); };
-  for (std::size_t k = 1; k < match.on_a.size(); ++k) {
-    const auto from = static_cast<Index>(match.on_a[k - 1]), to = static_cast<Index>(match.on_a[k]);
-    for (Index i = from + 1; i < to; ++i) {
-      const double t = static_cast<double>(i - from) / static_cast<double>(to - from);
-      points.row(row(i)) += kKeptBend * (samples.row(row(i)) - (1 - t) * samples.row(row(from)) -
-                                         t * samples.row(row(to)));
-    }
-  }
+// The mean, moved as the nodes of the match are. Between two nodes the metric compares only a
+// chord, and reading the member there straightens the mean. That keeps spikes from growing, but on
+// a deeply lobed curve it can cost more than averaging gains.
+Matrix displaced(const Chart& chart, const PreparedCurve& curve, const Correspondence& match) {
+  const Options& options = chart.base().options();
+  const Matrix moves =
+      chart.points(curve, {match.on_b, match.rotation}) - read_points(chart.base(), match.on_a);
+  Correspondence to_nodes = match;
+  std::iota(to_nodes.on_b.begin(), to_nodes.on_b.end(), 0.0);
+  return chart.base().samples() + read_rows(moves.topRows(moves.rows() - options.closed),
+                                            at_samples_of_a(to_nodes, options), options.closed);
 }
 
 class Descent {
@@ -116,7 +114,7 @@ class Descent {
         const Correspondence match = matchers_[worker]->match(shape, curve);
         readings[i] = chart.read(match);
         Matrix points = chart.points(curve, readings[i]);
-        if (keep_bends) keep_unmatched_bends(shape, match, points);
+        if (keep_bends) points += kKeptBend * (displaced(chart, curve, match) - points);
         sums.row(block) += members_[i].weight * chart.space().log(points).transpose();
       }
     });
@@ -219,9 +217,7 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
   // A start that is a mean already may stand, but a single member is no average.
   const bool stuck = outcome.converged && outcome.iterations > 0 && !outcome.moved &&
                      (!settings.start || is_a_member(outcome.best, options));
-  if (stuck && options.method == Method::lattice) {
-    outcome = descend(descent, start, true, outcome.iterations, settings);
-  }
+  if (stuck) outcome = descend(descent, start, true, outcome.iterations, settings);
 
   const Estimate& best = outcome.best;
   Mean result{descent.finish(best, metric.options()),

@@ -8,33 +8,26 @@
 namespace flexform::curves {
 namespace {
 
-// The tangent space of SE(n)^z. A vector holds the spin and then the shift of each motion.
+constexpr Frame kFrame = Frame::authors;
+
+// The tangent space of SE(n)^z, for the paper's method. A vector holds the spin and then the shift
+// of each motion.
 template <int N>
 class MotionSpace final : public TangentSpace {
  public:
   MotionSpace(const Matrix& base, double length, const Options& options)
       : closed_(options.closed),
-        normalise_(options.method == Method::paper && !options.keep_size),
-        frame_(options.method == Method::paper ? Frame::authors : Frame::distant),
+        normalise_(!options.keep_size),
         n_(base.cols()),
         spins_(lie::spin_size(n_)),
-        size_(frame_size(base, closed_, frame_)),
-        scale_(frame_unit(frame_) / size_),
-        start_(point_at<N>(stand(base, size_, frame_), 0)),
-        base_(motions(base)) {
-    shift_weight_ = (options.keep_size ? length * size_ : 1) / frame_unit(frame_);
-    spin_weight_ = shift_weight_;
-    if (frame_ == Frame::distant) {
-      // The default metric is sqrt(z) times eq. 20, which makes it independent of z.
-      shift_weight_ *= std::sqrt(static_cast<double>(options.samples));
-      spin_weight_ = std::sqrt(2.0) * shift_weight_;
-    }
-  }
+        size_(frame_size(base, closed_, kFrame)),
+        weight_(options.keep_size ? length * size_ : 1),
+        base_(motions(base)) {}
 
   Index size() const override { return static_cast<Index>(base_.size()) * (spins_ + n_); }
 
   double fit(const Matrix& points) const override {
-    const double size = normalise_ ? frame_size(points, closed_, frame_) : 0;
+    const double size = normalise_ ? frame_size(points, closed_, kFrame) : 0;
     return size > 0 ? size_ / size : 1;
   }
 
@@ -44,8 +37,8 @@ class MotionSpace final : public TangentSpace {
     double* entry = vector.data();
     for (std::size_t i = 0; i < base_.size(); ++i, entry += spins_ + n_) {
       const lie::Velocity<N> velocity = base_[i].velocity_to(other[i]);
-      Eigen::Map<lie::Spin<N>>(entry, spins_) = spin_weight_ * velocity.spin;
-      Eigen::Map<lie::Point<N>>(entry + spins_, n_) = shift_weight_ * velocity.shift;
+      Eigen::Map<lie::Spin<N>>(entry, spins_) = weight_ * velocity.spin;
+      Eigen::Map<lie::Point<N>>(entry + spins_, n_) = weight_ * velocity.shift;
     }
     return vector;
   }
@@ -54,9 +47,8 @@ class MotionSpace final : public TangentSpace {
     Motions<N> moved = base_;
     const double* entry = vector.data();
     for (std::size_t i = 0; i < base_.size(); ++i, entry += spins_ + n_) {
-      moved[i] =
-          base_[i].moved({Eigen::Map<const lie::Spin<N>>(entry, spins_) / spin_weight_,
-                          Eigen::Map<const lie::Point<N>>(entry + spins_, n_) / shift_weight_});
+      moved[i] = base_[i].moved({Eigen::Map<const lie::Spin<N>>(entry, spins_) / weight_,
+                                 Eigen::Map<const lie::Point<N>>(entry + spins_, n_) / weight_});
     }
     return polygon(moved);
   }
@@ -72,34 +64,25 @@ class MotionSpace final : public TangentSpace {
   }
 
  private:
-  // Every curve starts where the base does, so that its motions alone determine it.
   Motions<N> motions(const Matrix& points) const {
-    Matrix placed(points.rows(), n_);
-    for (Index i = 0; i < points.rows(); ++i) {
-      Eigen::Map<lie::Point<N>>(&placed(i, 0), n_) =
-          start_ + scale_ * (point_at<N>(points, i) - point_at<N>(points, 0));
-    }
-    return motions_of<N>(placed, closed_);
+    return motions_of<N>(stand(points, size_, kFrame), closed_);
   }
 
   Matrix polygon(const Motions<N>& motions) const {
-    return polygon_of(trace<N>(motions, start_), closed_) / scale_;
+    return size_ * polygon_of(trace<N>(motions, frame_anchor(kFrame, n_)), closed_);
   }
 
   bool closed_, normalise_;
-  Frame frame_;
   Index n_, spins_;
-  double size_, scale_;
-  lie::Point<N> start_;
+  double size_, weight_;
   Motions<N> base_;
-  double spin_weight_, shift_weight_;
 };
 
 }  // namespace
 
 std::unique_ptr<TangentSpace> make_tangent_space(const Matrix& base, double length,
                                                  const Options& options) {
-  if (options.method == Method::srv) return make_srv_space(base, length, options);
+  if (options.method != Method::paper) return make_chord_space(base, length, options);
   return lie::with_dimension(base.cols(), [&](auto n) -> std::unique_ptr<TangentSpace> {
     return std::make_unique<MotionSpace<decltype(n)::value>>(base, length, options);
   });

@@ -27,8 +27,8 @@ class TangentSpace {
 // `base` has unit length, and `length` is that of the curve that it stands for.
 std::unique_ptr<TangentSpace> make_tangent_space(const Matrix& base, double length,
                                                  const Options& options);
-std::unique_ptr<TangentSpace> make_srv_space(const Matrix& base, double length,
-                                             const Options& options);
+std::unique_ptr<TangentSpace> make_chord_space(const Matrix& base, double length,
+                                               const Options& options);
 
 // The centred polygon of a path that should end where it starts, if `closed`. The gap that the
 // metrics leave is small, and each edge takes a share of it in proportion to its length.

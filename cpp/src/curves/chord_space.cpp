@@ -1,4 +1,9 @@
-// Square-root velocities lie on the unit sphere or, when size counts, in a flat space.
+// Tangent spaces on a polygon's chords.
+//
+// As the distant frame recedes, a motion's spin and shift become the parts of its chord across and
+// along the line to the origin, and eq. 19, 20 and 37 become linear in the chords. The default
+// metric uses that limit, which holds in any pose and at any size. SRV divides each chord by the
+// root of its length: those vectors lie on the unit sphere or, when size counts, in a flat space.
 #include <cmath>
 
 #include "curves/polyline.hpp"
@@ -7,14 +12,18 @@
 namespace flexform::curves {
 namespace {
 
-class SrvSpace final : public TangentSpace {
+class ChordSpace final : public TangentSpace {
  public:
-  SrvSpace(const Matrix& base, double length, const Options& options)
+  ChordSpace(const Matrix& base, double length, const Options& options)
       : closed_(options.closed),
-        flat_(options.keep_size),
+        srv_(options.method == Method::srv),
+        flat_(!srv_ || options.keep_size),
         n_(base.cols()),
-        weight_(flat_ ? std::sqrt(length) : 1),
-        base_(velocities(base)) {}
+        base_(velocities(base)) {
+    const double size = options.keep_size ? length : 1;
+    // The root of the number of chords makes the default metric independent of it.
+    weight_ = srv_ ? std::sqrt(size) : size * std::sqrt(static_cast<double>(base_.size() / n_));
+  }
 
   Index size() const override { return base_.size(); }
 
@@ -32,7 +41,7 @@ class SrvSpace final : public TangentSpace {
     return polygon(std::cos(angle) * base_ + (angle > 0 ? std::sin(angle) / angle : 1) * tangent);
   }
 
-  // Parallel transport along the great circle from the source to the base.
+  // On the sphere, parallel transport along the great circle from the source to the base.
   Matrix transfer(const Matrix& source, const Matrix& deformed) const override {
     const Vector from = velocities(source), vector = log(from, velocities(deformed));
     const Vector between = from + base_;
@@ -49,14 +58,13 @@ class SrvSpace final : public TangentSpace {
     return across * (sine > 0 ? std::atan2(sine, cosine) / sine : 1);
   }
 
-  // Each chord over the root of its length, so that the squares sum to the curve's length.
   Vector velocities(const Matrix& points) const {
     const Index count = points.rows(), edges = count - !closed_;
     Vector result(edges * n_);
     for (Index i = 0; i < edges; ++i) {
       auto chord = result.segment(i * n_, n_);
       chord = (points.row((i + 1) % count) - points.row(i)).transpose();
-      if (const double length = chord.norm(); length > 0) chord /= std::sqrt(length);
+      if (srv_ && chord.squaredNorm() > 0) chord /= std::sqrt(chord.norm());
     }
     return result;
   }
@@ -65,22 +73,22 @@ class SrvSpace final : public TangentSpace {
     Matrix path = Matrix::Zero(velocities.size() / n_ + 1, n_);
     for (Index i = 1; i < path.rows(); ++i) {
       const auto velocity = velocities.segment((i - 1) * n_, n_);
-      path.row(i) = path.row(i - 1) + velocity.norm() * velocity.transpose();
+      path.row(i) = path.row(i - 1) + (srv_ ? velocity.norm() : 1) * velocity.transpose();
     }
     return polygon_of(std::move(path), closed_);
   }
 
-  bool closed_, flat_;
+  bool closed_, srv_, flat_;
   Index n_;
-  double weight_;
   Vector base_;
+  double weight_;
 };
 
 }  // namespace
 
-std::unique_ptr<TangentSpace> make_srv_space(const Matrix& base, double length,
-                                             const Options& options) {
-  return std::make_unique<SrvSpace>(base, length, options);
+std::unique_ptr<TangentSpace> make_chord_space(const Matrix& base, double length,
+                                               const Options& options) {
+  return std::make_unique<ChordSpace>(base, length, options);
 }
 
 }  // namespace flexform::curves
