@@ -147,6 +147,7 @@ def test_a_workbook_with_a_curve_a_sheet(tmp_path):
         ("x1,y1,x2,y2\n" + lines("{x},{y},{y},{x}"), "several columns could be x or y"),
         ("id,label,x,y\na,elm,0,0\n" + lines("a,oak,{x},{y}"), "the labels 'elm', 'oak'"),
         ("name,length,width\nu,1,2\nv,3,4\nw,5,6\n", "no columns of coordinates"),
+        ("point,x,y\n" + lines("{n},{x},"), "line 2: a coordinate is missing"),
         ("x,y\n", "no points"),
         ("x,y\n1,1\n1,1\n", "fewer than two distinct points"),
     ],

@@ -60,9 +60,12 @@ def _picture(image: Image.Image, lossy: bool) -> Picture:
         if rgba[..., 3].min() < rgba[..., 3].max() / 2:
             return _with_alpha(rgba, indices)
         image = Image.fromarray(rgba[..., :3])
-    if indices is not None and len(image.getcolors() or []) <= 2:
-        grey = np.asarray(image.convert("L"))
-        return Picture(grey if grey.min() < grey.max() else indices)
+    if indices is not None:
+        low, high = int(indices.min()), int(indices.max())
+        if ((upper := indices == high) | (indices == low)).all():  # a mask: skip the conversion
+            palette = image.getpalette() or []
+            darker = sum(palette[3 * high : 3 * high + 3]) < sum(palette[3 * low : 3 * low + 3])
+            return Picture(~upper if darker else upper)
     picture = _colour_picture(np.asarray(image.convert("RGB")), lossy)
     return picture if indices is None else picture._replace(codes=indices)
 

@@ -123,6 +123,7 @@ def _find_header(rows: Sequence[Row]) -> tuple[list[str], int]:
             following = next((r for r in rows[line + 1 : line + 9] if _is_data(r)), header)
             # A title or a remark may speak of x and y too, but has no cell for each column.
             reached = max(choices[0] for choices in named[1][:2]) < len(following)
+            reached |= len(following) == len(header) - 1  # its last column may be empty
             if len(following) == len(header) or (reached and not _is_comment(row)):
                 return list(header), line + 1
     data = (i for i, row in enumerate(rows) if _is_data(row) and not _is_comment(row))

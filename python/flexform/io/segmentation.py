@@ -110,10 +110,10 @@ def mask_outlines(
         areas[contact**2 > 6 * areas] *= _SPECK / 2
     large = np.flatnonzero(areas >= _SPECK * areas.max())
     chosen = large if options.objects == "all" else [areas.argmax()]
-    boxes = ndimage.find_objects(pieces, max(chosen))
+    boxes = ndimage.find_objects(pieces, max(chosen)) if len(chosen) > 1 else None
     height, width = image_shape or mask.shape
     for number, piece in enumerate(chosen, 1):
-        rows, columns = boxes[piece - 1]
+        rows, columns = boxes[piece - 1] if boxes else np.s_[0:, 0:]
         points = boundary(pieces[rows, columns] == piece)
         points += [columns.start, rows.start]
         if window:

@@ -25,17 +25,19 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 def read_table(path: Path, options: Options) -> Iterator[CurveRecord]:
     sheets = read_sheets(path, options.encoding)
+    if len(sheets) == 1:
+        yield from _curves(parse(*sheets.values()))
+        return
+    found: dict[str, list[CurveRecord]] = {}
     for sheet, rows in sheets.items():
-        if len(sheets) == 1:
-            yield from _curves(parse(rows))
-            continue
         try:
-            found = list(_curves(parse(rows)))
+            found[sheet] = list(_curves(parse(rows)))
         except ValueError as error:
-            found = [LeftOut(str(error), bad=not isinstance(error, NoShapesError))]
-        for number, record in enumerate(found, 1):
-            name = sheet if len(found) == 1 else f"{sheet}/{record.name or number}"
-            yield replace(record, name=name)
+            yield LeftOut(str(error), sheet, bad=not isinstance(error, NoShapesError))
+    for sheet, records in found.items():
+        for number, record in enumerate(records, 1):
+            name = sheet if len(records) == 1 else f"{sheet}/{record.name or number}"
+            yield record if len(found) == 1 else replace(record, name=name)
 
 
 def _curves(table: Table) -> Iterator[CurveRecord]:

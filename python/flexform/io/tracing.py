@@ -39,9 +39,10 @@ def boundary(region: Mask) -> Floats:
         4 * pixels + (sides + 1) % 4,
     )
     successor = np.searchsorted(keys, following).tolist()
-    walk = [0]  # the top of the first pixel, which cannot face a hole
-    while edge := successor[walk[-1]]:
-        walk.append(edge)
+    visited, edge = [0], 0  # the top of the first pixel, which cannot face a hole
+    while edge := successor[edge]:
+        visited.append(edge)
+    walk = np.array(visited)
     rows, columns = np.divmod(pixels[walk], width)
     return np.asarray(np.column_stack([columns, rows]) - 0.5 + _SIDES[sides[walk]] / 2)
 
