@@ -76,10 +76,6 @@ class Describer {
     for (const Scale& scale : kScales) add_chords(scale);
     options_.closed ? add_ellipses(tangents) : add_open_harmonics(tangents);
     if (options_.closed && !options_.rotate) add_pose(tangents);
-    if (options_.method == Method::lattice && options_.detail > 0) {
-      const Matrix texture = read_rows(curve.state().texture, nodes_, options_.closed);
-      for (Index c = 0; c < texture.cols(); ++c) add_sorted(texture.col(c), kTextureWeight);
-    }
     if (options_.keep_size) add(kSizeWeight * std::log(curve.placement().length * points_.norm()));
     return features_;
   }

@@ -33,6 +33,7 @@ class PreparedCurve(np.ndarray[Any, np.dtype[np.float64]]):
     computed from it is an ordinary curve again.
     """
 
+    __slots__ = ("native",)
     native: _core.curves.PreparedCurve
 
     def __new__(cls, native: _core.curves.PreparedCurve) -> Self:
