@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 # Names load on first use, so that importing the package does not pay for SciPy or scikit-learn.
-_SUBMODULES = ("datasets", "lie", "plot")
+_SUBMODULES = ("datasets", "io", "lie", "plot")
 _NAMES = {
     "_collection": ("Collection",),
     "_errors": ("ShapeError",),
@@ -26,14 +26,34 @@ _NAMES = {
     "surfaces": ("SurfaceMetric", "sparse_codes"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = [*_SUBMODULES, *_HOMES]
 
+if TYPE_CHECKING:
+    from . import datasets as datasets
+    from . import io as io
+    from . import lie as lie
+    from ._collection import Collection as Collection
+    from ._errors import ShapeError as ShapeError
+    from ._install import cmake_dir as cmake_dir
+    from .curves.metric import CurveMetric as CurveMetric
+    from .curves.metric import vector_path as vector_path
+    from .curves.prepared import PreparedCurve as PreparedCurve
+    from .curves.representation import Representation as Representation
+    from .io import read_curves as read_curves
+    from .io.surfaces import read_surfaces as read_surfaces
+    from .learn.index import Index as Index
+    from .learn.kmeans import KMeans as KMeans
+    from .learn.kmedoids import KMedoids as KMedoids
+    from .learn.neighbors import KNeighborsClassifier as KNeighborsClassifier
+    from .learn.pca import PCA as PCA
+    from .learn.retrieval import retrieval_scores as retrieval_scores
+    from .surfaces import SurfaceMetric as SurfaceMetric
+else:
+    # `from flexform import *` leaves out the submodules: plot needs an extra, and io is also a
+    # standard module.
+    __all__ = [*_HOMES]
 
-def __dir__() -> list[str]:
-    return sorted(__all__)
-
-
-if not TYPE_CHECKING:
+    def __dir__() -> list[str]:
+        return sorted([*_SUBMODULES, *_HOMES, "__version__"])
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:

@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
+flexform_compile_quickly(test_main)
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.cpp)
 foreach(source ${suites})
@@ -10,6 +11,7 @@ foreach(source ${suites})
   target_include_directories(${suite} PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
   target_link_libraries(${suite} PRIVATE flexform test_main Threads::Threads)
   flexform_compile_options(${suite})
-  target_compile_options(${suite} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
-  add_test(NAME ${suite} COMMAND ${suite})
+  flexform_compile_quickly(${suite})
+  # Windows finds the DLL through the working directory.
+  add_test(NAME ${suite} COMMAND ${suite} WORKING_DIRECTORY $<TARGET_FILE_DIR:flexform>)
 endforeach()
