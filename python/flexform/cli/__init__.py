@@ -1,0 +1,20 @@
+"""The ``flexform`` command. Its modules import NumPy only once a command runs."""
+
+import click
+
+from flexform import __version__
+from flexform.cli import matrices
+from flexform.cli.program import Program
+
+
+@click.group(cls=Program, name="flexform", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="flexform")
+def main() -> None:
+    """Compare the shapes of outlines, curves and meshes.
+
+    Inputs are images, tables, TPS, ROI, SVG, JSON, array and mesh files, or folders of them.
+    """
+
+
+for _command in (matrices.demo, matrices.pairwise, matrices.evaluate):
+    main.add_command(_command)
