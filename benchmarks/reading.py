@@ -5,7 +5,10 @@ python benchmarks/reading.py [speed] [steadiness] [retrieval]
 
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import flexform as ff
@@ -27,13 +30,17 @@ def marching_squares(path: Path) -> NDArray[np.float64]:
     return max(find_contours(mask, 0.5, fully_connected="high"), key=len)[:, ::-1] * [1, -1]
 
 
+def report_time(what: str, call: Callable[[], object]) -> None:
+    started = time.process_time()
+    seconds = best_time(call, 1)
+    print(f"{what}: {seconds:.2f} s, {time.process_time() - started:.2f} s of processor time")
+
+
 def speed() -> None:
     folder = data_dir() / "files" / "mpeg7_images"
-    for threads in (1, 2):
-        seconds = best_time(lambda n=threads: ff.read_curves(folder, n_jobs=n), 1)
-        print(f"1400 masks, {threads} thread(s): {seconds:.1f} s (target {TARGET_SECONDS} s)")
-    seconds = best_time(lambda: [marching_squares(path) for path in folder.iterdir()], 1)
-    print(f"1400 masks, scikit-image: {seconds:.1f} s")
+    report_time(f"1400 masks (target {TARGET_SECONDS} s)", partial(ff.read_curves, folder))
+    report_time("1400 masks, one thread", partial(ff.read_curves, folder, n_jobs=1))
+    report_time("1400 masks, scikit-image", lambda: list(map(marching_squares, folder.iterdir())))
 
     with tempfile.TemporaryDirectory() as scratch:
         photograph, table = Path(scratch, "leaf.jpg"), Path(scratch, "long.csv")
@@ -41,7 +48,7 @@ def speed() -> None:
             image.resize((3024, 4032)).save(photograph)
         write_curves(table, ff.datasets.make_outlines(10, 100))
         for what, path in (("a 12-megapixel photograph", photograph), ("200,000 rows", table)):
-            print(f"{what}: {best_time(lambda p=path: ff.read_curves(p), 1):.2f} s")
+            report_time(what, partial(ff.read_curves, path))
 
 
 def steadiness() -> None:
