@@ -110,3 +110,18 @@ def test_a_format_that_knows_decides_closedness(tmp_path):
 def test_a_format_that_is_not_supported_is_listed(folder):
     with pytest.warns(ReadWarning, match=r"b\.dng: its format is not supported"):
         assert ff.read_curves(folder("a.csv", "b.dng", "analysis.py")).names == ["a"]
+
+
+def test_results_saved_beside_the_shapes_are_not_read_as_shapes(folder, write):
+    from matplotlib.figure import Figure
+
+    root = folder("a.csv", "b.csv")
+    write("data/distances.csv", "name,1,2\n1,0,0.5\n2,0.5,0\n")
+    write("data/scores.csv", "name,pc1,pc2\n1,0.1,0.5\n2,0.5,0.3\n3,0.2,0.2\n")
+    figure = Figure(figsize=(1, 1))
+    figure.subplots().fill([0, 1, 1], [0, 0, 1])
+    figure.savefig(root / "plot.png", metadata={"Software": "flexform"})
+    figure.savefig(root / "plot.svg", metadata={"Creator": "flexform"})
+    with pytest.warns(ReadWarning):
+        data = ff.read_curves(root)
+    assert (data.names, len(data.skipped)) == (["a", "b"], 4)

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 from flexform.io.background import rim
 from flexform.io.limits import MAX_PIXELS, MAX_STACK_PIXELS, check_limit
 from flexform.io.options import CurveRecord, Options
+from flexform.io.records import OWN_PICTURE
 from flexform.io.segmentation import Picture, grey_picture, stack_outlines
 
 _LOSSY = ("JPEG", "MPO", "HEIF", "AVIF")
@@ -23,8 +24,15 @@ def read_image(path: Path, options: Options) -> Iterator[CurveRecord]:
         import pillow_heif
 
         pillow_heif.register_heif_opener()
+    if suffix == ".png" and _is_own_picture(path):
+        return iter([OWN_PICTURE])
     is_tiff = suffix in (".tif", ".tiff") and _needs_tifffile(path)
     return stack_outlines(_tiff_pages(path) if is_tiff else _pages(path), options)
+
+
+def _is_own_picture(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"tEXtSoftware\0flexform" in file.read(512)
 
 
 def _pages(path: Path) -> Iterator[Picture]:

@@ -33,6 +33,8 @@ class LeftOut:
         return f"{self.name!r}: {self.cause}" if self.name else self.cause
 
 
+OWN_PICTURE = LeftOut("it is a picture that flexform drew")
+
 Record: TypeAlias = Found[Shape] | LeftOut
 
 

@@ -225,11 +225,15 @@ def _read_files(
         pool.shutdown(cancel_futures=True)
 
     # A table of specimens beside the images is no fault. One odd table among tables of curves is.
-    in_use = {path.suffix.lower() for path in records}
+    in_use = {path.suffix.lower() for path in _fruitful(records)}
     for path, cause in shapeless.items():
         bad = path.suffix.lower() in in_use and not _METADATA.search(path.stem)
         records[path] = [LeftOut(cause, bad=bad)]
     return {path: records[path] for path in files if path in records}
+
+
+def _fruitful(records: Mapping[Path, list[Record[Shape]]]) -> list[Path]:
+    return [path for path, found in records.items() if any(isinstance(r, Found) for r in found)]
 
 
 def _common_folder(files: Iterable[Path]) -> Path:
@@ -249,7 +253,7 @@ def _file_names(files: list[Path]) -> list[str]:
 
 
 def _name_entries(records: Mapping[Path, list[Record[Shape]]]) -> list[Entry[Shape]]:
-    fruitful = [p for p, found in records.items() if any(isinstance(r, Found) for r in found)]
+    fruitful = _fruitful(records)
     prefixes = dict(zip(fruitful, _file_names(fruitful), strict=True))
     entries = []
     for path, found in records.items():

@@ -14,7 +14,7 @@ from flexform._types import Floats
 from flexform.io.limits import MAX_DEPTH, MAX_SVG_ELEMENTS, MAX_TEXT_BYTES, check_limit
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen, holes, length
-from flexform.io.records import Found, LeftOut, NoShapesError
+from flexform.io.records import OWN_PICTURE, Found, LeftOut, NoShapesError
 
 _POINTS = 400  # on a path that is curved throughout
 _NOT_DRAWN = {"marker", "mask", "pattern", "clipPath", "metadata", "foreignObject", "flowRoot"}
@@ -28,6 +28,9 @@ def read_svg(path: Path, options: Options) -> Iterator[CurveRecord]:
         root = ElementTree.fromstring(path.read_bytes().lstrip())
     except ElementTree.ParseError as error:
         raise ValueError(f"it is not well-formed XML: {error}") from None
+    if root.findtext("{*}metadata//{*}creator//{*}title") == "flexform":
+        yield OWN_PICTURE
+        return
     _check_expansion(root)
     _keep_what_is_drawn(root)
     source = io.BytesIO(ElementTree.tostring(root))

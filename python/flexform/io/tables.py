@@ -26,7 +26,8 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 def read_table(path: Path, options: Options) -> Iterator[CurveRecord]:
     sheets = read_sheets(path, options.encoding)
     if len(sheets) == 1:
-        yield from _curves(parse(*sheets.values()))
+        (rows,) = sheets.values()
+        yield from [LeftOut(NO_COORDINATES)] if _is_result(rows) else _curves(parse(rows))
         return
     found: dict[str, list[CurveRecord]] = {}
     for sheet, rows in sheets.items():
@@ -38,6 +39,15 @@ def read_table(path: Path, options: Options) -> Iterator[CurveRecord]:
         for number, record in enumerate(records, 1):
             name = sheet if len(records) == 1 else f"{sheet}/{record.name or number}"
             yield record if len(found) == 1 else replace(record, name=name)
+
+
+def _is_result(rows: Sequence[Row]) -> bool:
+    """Whether a table has a row for each named shape, as the results of a command do."""
+    if not rows or rows[0][:1] != ("name",):
+        return False
+    names = [row[:1] for row in rows[1:] if row]
+    square = [(heading,) for heading in rows[0][1:]] == names
+    return square or (len(set(names)) == len(names) and not meaning.named_axes(rows[0]))
 
 
 def _curves(table: Table) -> Iterator[CurveRecord]:
