@@ -3,7 +3,7 @@
 import click
 
 from flexform import __version__
-from flexform.cli import matrices
+from flexform.cli import files, groups, matrices, pairs, searching
 from flexform.cli.program import Program
 
 
@@ -16,5 +16,11 @@ def main() -> None:
     """
 
 
-for _command in (matrices.demo, matrices.pairwise, matrices.evaluate):
+for _command in (
+    *(matrices.demo, files.report, files.outlines),
+    *(pairs.distance, pairs.match, pairs.geodesic, pairs.transfer),
+    *(matrices.pairwise, matrices.evaluate),
+    *(groups.mean, groups.cluster, groups.pca, groups.classify),
+    *(searching.index, searching.search, files.codes),
+):
     main.add_command(_command)

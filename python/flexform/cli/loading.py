@@ -3,11 +3,11 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from flexform._errors import ShapeError
+from flexform._errors import ShapeError, naming_shapes
 from flexform.cli import options
 from flexform.cli.output import count, say
 from flexform.cli.paths import either, split_selector
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 _MOST_NOTES = 5
 _METHODS = {"curves": ("lattice", "srv", "paper"), "meshes": ("spectral", "codes", "paper")}
 _KINDS = {True: "closed curves", False: "open curves", None: "meshes"}
+
+
+class Single(NamedTuple):
+    name: str
+    as_read: Any
+    prepared: Any
 
 
 class Loader:
@@ -52,27 +58,53 @@ class Loader:
         _tell_remarks(data)
         return data
 
-    def load(self, sources: Sequence[str], labelled: bool = True) -> "Collection[Any]":
-        """The shapes, prepared by the metric."""
-        data = self.prepare(self.read(sources, labelled), sources)
-        say(f"Read {describe(data)}")
-        return data
-
-    def load_one(self, source: str) -> "Collection[Any]":
-        """A collection of one shape as its file has it, which the metric accepts."""
+    def read_one(self, source: str) -> "Collection[Any]":
         data = self.read([source], labelled=False)
         if len(data) > 1:
             raise ValueError(
                 f"{source} has {len(data)} shapes: choose one, as in '{source}::{data.names[0]}'"
             )
-        self._suit_metric(data, [source])
-        try:
-            return replace(data, shapes=self.metric.prepare(data.shapes, self.n_jobs))
-        except ShapeError as error:
-            raise ShapeError(source, error.cause) from None
+        return data
 
-    def prepare(self, data: "Collection[Any]", sources: Sequence[str]) -> "Collection[Any]":
+    def read_usable(self, sources: Sequence[str]) -> "Collection[Any]":
+        """The shapes as their files have them, less any that ``load`` would skip."""
+        data = self.read(sources)
         self._suit_metric(data, sources)
+        if self._given.get("skip_bad"):
+            skipped = self._prepare(data).skipped
+            kept = [i for i, name in enumerate(data.names) if name not in skipped]
+            data = replace(data[kept], skipped=skipped)
+        say(f"Read {describe(data)}")
+        return data
+
+    def load(self, sources: Sequence[str], labelled: bool = True) -> "Collection[Any]":
+        """The shapes, prepared by the metric."""
+        data = self.read(sources, labelled)
+        self._suit_metric(data, sources)
+        data = self._prepare(data)
+        say(f"Read {describe(data)}")
+        return data
+
+    def load_one(self, source: str) -> Single:
+        data = self.read_one(source)
+        self._suit_metric(data, [source])
+        with naming_shapes([source]):
+            return Single(data.names[0], data[0], self.metric.prepare(data.shapes, self.n_jobs)[0])
+
+    def adopt(self, metric: Any, owner: str) -> None:
+        """Use a stored metric. Options that contradict it are refused."""
+        self.metric = metric
+        for option in (
+            *options.METRIC,
+            *options.CURVE_METRIC,
+            *options.PAPER_METRIC,
+            *options.SURFACE_METRIC,
+        ):
+            name = str(option.name)
+            if name in self._given and self._given[name] != getattr(metric, name, None):
+                self._refuse(f"differs from what {owner} was made with", [option])
+
+    def _prepare(self, data: "Collection[Any]") -> "Collection[Any]":
         try:
             return replace(data, shapes=self.metric.prepare(data, self.n_jobs))
         except ShapeError:

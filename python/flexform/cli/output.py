@@ -41,8 +41,8 @@ def print_json(result: Mapping[str, Any]) -> None:
     click.echo(json.dumps(result, allow_nan=False, default=lambda array: array.tolist()))
 
 
-def print_columns(rows: Iterable[Sequence[str]]) -> None:
-    table = list(rows)
+def print_columns(rows: Iterable[Sequence[Any]]) -> None:
+    table = [list(map(str, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,28 @@
+"""Pictures of shapes and results, with matplotlib.
+
+Each function takes arrays, draws on ``ax`` or else on a new figure, and returns the axes.
+"""
+
+from flexform._errors import needs_extra
+
+with needs_extra("plot"):
+    from flexform.plot.charts import cost_table, morphospace, precision_recall
+    from flexform.plot.overlays import correspondence, curves, mean
+    from flexform.plot.sheets import clusters, contact_sheet, geodesic, modes, retrieval
+    from flexform.plot.surfaces import mesh, mesh_correspondence
+
+__all__ = [
+    "clusters",
+    "contact_sheet",
+    "correspondence",
+    "cost_table",
+    "curves",
+    "geodesic",
+    "mean",
+    "mesh",
+    "mesh_correspondence",
+    "modes",
+    "morphospace",
+    "precision_recall",
+    "retrieval",
+]

@@ -1,0 +1,46 @@
+"""One self-contained web page that describes a collection of shapes."""
+
+from typing import Any
+
+from flexform._collection import Collection
+from flexform._errors import needs_extra
+from flexform._files import PathLike, atomic_path
+from flexform._metric import Metric
+from flexform.report.analysis import Analysis, analyse
+
+__all__ = ["Analysis", "write_report"]
+
+
+def write_report(
+    path: PathLike,
+    shapes: Collection[Any],
+    metric: Metric,
+    *,
+    title: str = "Shapes",
+    n_clusters: int | None = None,
+    max_shapes: int = 1500,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Analysis:
+    """Write the page of ``flexform report``, and return the numbers behind it.
+
+    Parameters
+    ----------
+    shapes : Collection
+        Of curves or surfaces. With labels, the page also compares the classes.
+    n_clusters : int, optional
+        By default the number from 2 to 12 with the best silhouette.
+    max_shapes : int
+        Whatever needs all the pairwise distances uses a random sample of at most this size.
+    seed : int
+        Of that sample, the clustering and the permutations.
+    """
+    with needs_extra("plot"):
+        from flexform.report.page import render_page
+
+    if not isinstance(shapes, Collection):
+        raise TypeError("shapes must be a Collection, as in ff.Collection(arrays, names, labels)")
+    with atomic_path(path) as scratch:
+        analysis = analyse(shapes, metric, n_clusters, max_shapes, seed, n_jobs)
+        scratch.write_text(render_page(analysis, title), encoding="utf-8", errors="replace")
+    return analysis
