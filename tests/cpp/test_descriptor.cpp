@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "curves/texture.hpp"
 #include "flexform/curves/descriptor.hpp"
 #include "flexform/error.hpp"
 
@@ -30,11 +31,16 @@ Matrix lopsided(Index dimension, bool closed) {
   return points;
 }
 
-// The points are taken as the samples, so that no canonical pose can hide a dependence on it.
+// The points are taken as the samples, so that no canonical pose can hide a dependence on it. The
+// texture follows the distance from the origin, and so moves with them.
+PreparedCurve as_is(const Matrix& points, const Options& options) {
+  const Vector radii = points.rowwise().norm();
+  const Matrix texture = (radii * 40 / radii.mean()).replicate(1, kTextureChannels);
+  return PreparedCurve::from_samples(points, to_texture(texture), options);
+}
+
 double gap(const Matrix& a, const Matrix& b, const Options& options) {
-  const Descriptors rows =
-      describe(Metric(options), {PreparedCurve::from_samples(a, Matrix(), options),
-                                 PreparedCurve::from_samples(b, Matrix(), options)});
+  const Descriptors rows = describe(Metric(options), {as_is(a, options), as_is(b, options)});
   return (rows.row(0) - rows.row(1)).norm();
 }
 
@@ -51,7 +57,6 @@ TEST_CASE("each option decides whether its change shows") {
     for (int bits = 0; bits < 32; ++bits) {
       Options options(bits & 1 ? Closure::closed : Closure::open);
       options.samples = kSamples;
-      options.detail = 0;  // an estimated texture depends slightly on the start
       options.mirror = bits & 2, options.rotate = bits & 4;
       options.reverse = bits & 8, options.keep_size = bits & 16;
       CAPTURE(dimension);

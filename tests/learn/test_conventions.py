@@ -69,9 +69,9 @@ def test_transformers_feed_a_pipeline(name, metric, outlines):
 
 def test_grid_search_over_the_metric(metric, outlines):
     pipeline = make_pipeline(ff.KNeighborsClassifier(metric))
-    grid = {"kneighborsclassifier__metric__samples": [4, 40]}
+    grid = {"kneighborsclassifier__metric__samples": [24, 40]}
     search = GridSearchCV(pipeline, grid, cv=2).fit(outlines, outlines.labels)
-    assert search.best_estimator_[0].metric.samples == 40
+    assert search.best_estimator_[0].metric == replace(metric, samples=24)
     assert search.best_score_ == 1
 
 

@@ -54,9 +54,9 @@ def test_a_small_index_ranks_everything(metric, outlines, one_sided):
 )
 def test_the_shortlist_finds_the_true_neighbours(make, options):
     metric, make = ff.CurveMetric(samples=32, **options), getattr(ff.datasets, make)
-    data, queries = make(2, 550, points=64), make(2, 5, points=64, seed=1)
+    data, queries = make(1, 1100, points=64), make(1, 10, points=64, seed=1)
     index = ff.Index(metric).add(data[:700]).add(data[700:])
-    distances, positions = index.query(queries, k=5, shortlist=150)
+    distances, positions = index.query(queries, k=5)
     truth = index.query(queries, k=5, exact=True)[1]
     assert np.mean([np.isin(a, b) for a, b in zip(truth, positions, strict=True)]) >= 0.94
     assert list(distances[3]) == [metric.distance(queries[3], data[p]) for p in positions[3]]

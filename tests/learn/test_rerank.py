@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from flexform.learn import rerank as module
 from scipy.spatial.distance import cdist
-from sklearn.datasets import make_blobs, make_moons
+from sklearn.datasets import make_blobs
 
 
 def gain(points, labels):
@@ -12,8 +12,12 @@ def gain(points, labels):
     return after - before
 
 
-def test_follows_curved_classes():
-    assert gain(*make_moons(300, noise=0.05, random_state=0)) > 0.08
+def test_recovers_much_of_what_strong_deformation_costs(metric):
+    data = ff.datasets.make_outlines(n_classes=12, per_class=10, variation=3)
+    distances = metric.pairwise(data)
+    before = ff.retrieval_scores(distances, data.labels).map
+    after = ff.retrieval_scores(ff.rerank(distances), data.labels).map
+    assert 1 - after < 0.75 * (1 - before)
 
 
 @pytest.mark.parametrize(("classes", "size"), [(30, 2), (12, 4), (3, 4), (8, 10), (3, 60)])

@@ -8,6 +8,7 @@
 #include <complex>
 
 #include "curves/matcher.hpp"
+#include "curves/texture.hpp"
 #include "parallel.hpp"
 
 namespace flexform::curves {
@@ -19,7 +20,7 @@ constexpr int kProfileHarmonics = 6;
 constexpr int kTangentHarmonics = 8;
 // Below this area, an outline of unit length has no clear inside: a figure eight, or a sliver.
 constexpr double kClearArea = 1e-3;
-constexpr double kTextureWeight = 0.3;
+constexpr double kTextureWeight = 0.01;
 constexpr double kSizeWeight = 0.8;
 constexpr double kHandednessWeight = 5;
 constexpr double kProductWeight = 0.7;
@@ -76,6 +77,7 @@ class Describer {
     for (const Scale& scale : kScales) add_chords(scale);
     options_.closed ? add_ellipses(tangents) : add_open_harmonics(tangents);
     if (options_.closed && !options_.rotate) add_pose(tangents);
+    if (options_.method == Method::lattice && options_.detail > 0) add_texture(curve);
     if (options_.keep_size) add(kSizeWeight * std::log(curve.placement().length * points_.norm()));
     return features_;
   }
@@ -99,11 +101,11 @@ class Describer {
     return result;
   }
 
-  void add_sorted(Vector profile, double weight) {
-    constexpr int kGroup = kNodes / kQuantiles;
+  void add_sorted(Vector profile, double weight, int quantiles = kQuantiles) {
+    const int group = kNodes / quantiles;
     std::sort(profile.data(), profile.data() + kNodes);
-    for (int q = 0; q < kQuantiles; ++q) {
-      add(weight / std::sqrt(kQuantiles) * profile.segment(q * kGroup, kGroup).mean());
+    for (int q = 0; q < quantiles; ++q) {
+      add(weight / std::sqrt(quantiles) * profile.segment(q * group, group).mean());
     }
   }
 
@@ -131,6 +133,20 @@ class Describer {
     add_harmonics(height, scale.height_harmonics);
     add_harmonics(length, scale.length_harmonics);
     if (!options_.mirror) add_handedness(ahead, behind, scale.reach);
+  }
+
+  void add_texture(const PreparedCurve& curve) {
+    const Matrix texture = read_texture(curve, nodes_, false, false);
+    Vector roughness = Vector::Zero(kNodes);
+    for (Index c = 0; c < texture.cols(); ++c) {
+      if (kTextureFeatures[c].parity == Parity::even) {
+        add_sorted(texture.col(c), kTextureWeight, kQuantiles / 2);
+        roughness += texture.col(c);
+      } else {
+        add(kTextureWeight * texture.col(c).cwiseAbs().mean());
+      }
+    }
+    add_harmonics(roughness, kTextureWeight / 2);
   }
 
   // Sums that a reflection negates and a reversal does not.
