@@ -74,7 +74,8 @@ Representation::Representation(Matrix motions, Vector offset, Closure closure, F
 }
 
 void Representation::check_comparable(const Representation& other) const {
-  if (described(*this) == described(other)) return;
+  const bool same_size = size() == other.size() && dimension() == other.dimension();
+  if (same_size && closure_ == other.closure_ && frame_ == other.frame_) return;
   throw std::invalid_argument("the curves must correspond point by point, but one has " +
                               described(*this) + " and the other " + described(other));
 }
