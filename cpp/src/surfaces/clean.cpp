@@ -150,6 +150,13 @@ void validate(const Surface& surface) {
   }
 }
 
+void require_points(int points, int needed, const std::string& what) {
+  if (points >= needed) return;
+  throw std::invalid_argument("it is too small: it has " + std::to_string(points) +
+                              " distinct vertices, and " + what + " need " +
+                              std::to_string(needed));
+}
+
 void merge_repeated(std::vector<Triangle>& triangles, int points) {
   const auto key = [](const Triangle& triangle) {
     const auto [a, b, c] = triangle.corners;

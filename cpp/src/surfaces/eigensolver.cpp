@@ -1,6 +1,5 @@
 // Block Lanczos on the inverse of the shifted Laplacian, with full reorthogonalisation. A block
 // finds the repeated eigenvalues of symmetric shapes, which a single vector can miss.
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -10,13 +9,12 @@
 
 #include "flexform/memory.hpp"
 #include "surfaces/cholesky.hpp"
+#include "surfaces/dense.hpp"
 
 namespace flexform::surfaces {
 namespace {
 
-using Dense = Eigen::MatrixXd;
 using Square = Eigen::Matrix<double, kBlockWidth, kBlockWidth, Eigen::RowMajor>;
-using Eigenpairs = Eigen::SelfAdjointEigenSolver<Dense>;
 
 // A relative residual. The eigenvalues are right to about its square.
 constexpr double kTolerance = 1e-6;
@@ -159,16 +157,16 @@ class Lanczos {
 
   std::optional<Modes> converged_modes(int wanted) const {
     const Index size = width(images_.size());
-    Dense projected = Dense::Zero(width(basis_.size()), size);
+    Matrix projected = Matrix::Zero(width(basis_.size()), size);
     for (std::size_t j = 0; j < images_.size(); ++j) {
       projected.block(0, width(j), images_[j].rows(), kBlockWidth) = images_[j];
     }
-    const Eigenpairs ritz(Dense(projected.topRows(size)));
-    const Vector inverses = ritz.eigenvalues().reverse();
+    const Eigenpairs ritz = symmetric_eigenpairs(projected.topRows(size));
+    const Vector inverses = ritz.values.reverse();
     const Vector values = inverses.head(size / 2).array().inverse() - shift_;
     const Index count = count_with_ties(values, std::min<Index>(wanted, size / 2));
-    const Matrix mixes = ritz.eigenvectors().rightCols(count).rowwise().reverse();
-    const Dense residuals = projected.bottomRows(width(streams_)).lazyProduct(mixes);
+    const Matrix mixes = ritz.vectors.rightCols(count).rowwise().reverse();
+    const Matrix residuals = projected.bottomRows(width(streams_)).lazyProduct(mixes);
     for (Index k = 0; k < count; ++k) {
       if (!(residuals.col(k).norm() <= kTolerance * inverses[k])) return std::nullopt;
     }
@@ -179,7 +177,7 @@ class Lanczos {
       for (std::size_t j = 0; j < images_.size(); ++j) {
         rows.middleCols<kBlockWidth>(width(j)) = basis_[j].middleRows(begin, end - begin);
       }
-      modes.vectors.middleRows(begin, end - begin).noalias() = rows * mixes;
+      modes.vectors.middleRows(begin, end - begin) = product(rows, mixes);
     });
     return modes;
   }
@@ -197,7 +195,7 @@ class Lanczos {
 Modes dense_modes(const Cholesky& factor, const Vector& constant, double shift, int wanted,
                   const Job& job) {
   const Index size = constant.size();
-  Dense inverse(size, size);
+  Matrix inverse(size, size);
   for (Index first = 0; first < size; first += kBlockWidth) {
     const Index columns = std::min<Index>(kBlockWidth, size - first);
     Block block = Block::Zero(size, kBlockWidth);
@@ -205,12 +203,11 @@ Modes dense_modes(const Cholesky& factor, const Vector& constant, double shift, 
     factor.solve(block, job);
     inverse.middleCols(first, columns) = block.leftCols(columns);
   }
-  const Eigenpairs pairs(inverse);
-  const Vector values =
-      pairs.eigenvalues().head(size - 1).reverse().array().max(1e-300).inverse() - shift;
+  const Eigenpairs pairs = symmetric_eigenpairs(inverse);
+  const Vector values = pairs.values.head(size - 1).reverse().array().max(1e-300).inverse() - shift;
   const Index count = count_with_ties(values, wanted);
   return {values.head(count),
-          pairs.eigenvectors().middleCols(size - 1 - count, count).rowwise().reverse()};
+          pairs.vectors.middleCols(size - 1 - count, count).rowwise().reverse()};
 }
 
 }  // namespace
@@ -233,12 +230,14 @@ Modes lowest_modes(const Laplacian& laplacian, int count, const Job& job) {
   }
   if (!modes) modes = dense_modes(factor, constant, shift, count, job);
 
-  Matrix vectors(size, modes->values.size());
+  const Index found = modes->values.size();
+  Modes result{Vector::Zero(found + 1), Matrix::Constant(size, found + 1, 1 / root_masses.norm())};
+  result.values.tail(found) = modes->values;
   for (Index place = 0; place < size; ++place) {
     const int point = factor.order()[place];
-    vectors.row(point) = modes->vectors.row(place) / root_masses[point];
+    result.vectors.row(point).tail(found) = modes->vectors.row(place) / root_masses[point];
   }
-  return {modes->values, std::move(vectors)};
+  return result;
 }
 
 }  // namespace flexform::surfaces

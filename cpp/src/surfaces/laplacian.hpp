@@ -35,15 +35,15 @@ struct Laplacian {
 };
 
 struct Modes {
-  Vector values;   // ascending, without the zero of the constant function
+  Vector values;   // ascending
   Matrix vectors;  // (points, values), orthonormal under the masses
 };
 
 // Eigenvalues that differ by less than this share are one repeated eigenvalue.
 constexpr double kSameEigenvalue = 1e-7;
 
-// The `count` lowest modes of a connected mesh, and any further ones with the same eigenvalue as
-// the last. A mesh has only as many as its points, less one.
+// The constant and the next `count` modes of a connected mesh, with any further ones that have the
+// same eigenvalue as the last. A mesh has only as many modes as points.
 Modes lowest_modes(const Laplacian& laplacian, int count, const Job& job);
 
 }  // namespace flexform::surfaces

@@ -3,6 +3,7 @@
 
 #include <Eigen/Geometry>
 #include <array>
+#include <string>
 #include <vector>
 
 #include "flexform/surfaces/surface.hpp"
@@ -44,6 +45,9 @@ struct CleanSurface {
 // and scaled to unit area, a point cloud to unit root-mean-square radius.
 CleanSurface clean(const Surface& surface, const Job& job);
 
+// Throws if a surface is too small for `what`, a plural.
+void require_points(int points, int needed, const std::string& what);
+
 // Sorts the triangles, and merges those on the same corners: their weights add, up to 1.
 void merge_repeated(std::vector<Triangle>& triangles, int points);
 
@@ -57,6 +61,10 @@ struct Piece {
 // The connected parts, largest first, less strays: the smallest, each under 2% of the area and
 // together under 5%.
 std::vector<Piece> main_pieces(const Mesh& mesh);
+
+// Halves edges until they are short enough for the modes of a surface of this area, or the mesh has
+// grown too large. The surface stays as it is, and its points keep their numbers.
+void split_long_edges(Mesh& mesh, double area, const Job& job);
 
 // Taubin's smoothing, which removes noise without shrinking the shape.
 void smooth(Mesh& mesh, int steps, const Job& job);

@@ -59,4 +59,22 @@ void PointTree::nearest(const Point& query, std::size_t count,
       });
 }
 
+std::vector<int> nearest_points(const Points& points, const Points& queries, const Job& job) {
+  const PointTree tree(points, job);
+  std::vector<int> nearest(queries.size());
+  job.for_ranges(queries.size(), 1024, [&](Index begin, Index end, int) {
+    for (Index i = begin; i < end; ++i) {
+      const Point& query = queries[i];
+      PointTree::Neighbour best{std::numeric_limits<double>::infinity(), 0};
+      tree.search(
+          query, [&](int node) { return tree.nodes()[node].squared_distance(query) <= best.first; },
+          [&](int point) {
+            best = std::min(best, {(points[point] - query).squaredNorm(), point});
+          });
+      nearest[i] = best.second;
+    }
+  });
+  return nearest;
+}
+
 }  // namespace flexform::surfaces

@@ -61,4 +61,7 @@ class PointTree {
   std::vector<Node> nodes_;
 };
 
+// For each query, the nearest of the points; of coincident points, the first.
+std::vector<int> nearest_points(const Points& points, const Points& queries, const Job& job);
+
 }  // namespace flexform::surfaces

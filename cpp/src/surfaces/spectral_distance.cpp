@@ -1,50 +1,89 @@
-#include <Eigen/LU>
+// With r the difference of two spectra's coordinates and J the strain slopes of either,
+//   distance^2 = the least |r - J s|^2 + kStrainCost |s| over all strains s.
+// The cost is not squared, so a small difference is never put down to a stretch.
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "flexform/surfaces/spectrum.hpp"
+#include "surfaces/dense.hpp"
 #include "surfaces/job.hpp"
 
 namespace flexform::surfaces {
 namespace {
 
-constexpr double kStrainCost = 0.03;
+constexpr double kStrainCost = 0.007;
+constexpr double kDensityWeight = 1.5;
 
-// A spectrum, with what its side of the least-squares problem needs.
+using PerStrain = Eigen::Array<double, kStrains, 1>;
+
+// The first eigenvalues change most with the pose, and weigh a little less.
+Vector coordinate_weights(const Spectrum& spectrum) {
+  const Index count = spectrum.log_values.size();
+  const Matrix& slopes = spectrum.strain_slopes;
+  if (count == 0 || spectrum.log_densities.size() != kDensityBands ||
+      slopes.rows() != count + kDensityBands || slopes.cols() != kStrains ||
+      !std::isfinite(spectrum.log_values.sum() + spectrum.log_densities.sum() + slopes.sum())) {
+    throw std::invalid_argument("a spectrum is malformed");
+  }
+  Vector weights = Vector::Constant(slopes.rows(), kDensityWeight / std::sqrt(kDensityBands));
+  for (Index k = 0; k < count; ++k) weights[k] = std::sqrt(std::sqrt(k + 1.0));
+  weights.head(count).normalize();
+  return weights;
+}
+
 class Side {
  public:
-  explicit Side(const Spectrum& spectrum) : spectrum_(spectrum) {
-    const Matrix& slopes = spectrum.strain_slopes;
-    if (slopes.rows() != spectrum.log_values.size() || slopes.cols() != kStrains ||
-        slopes.rows() == 0 || !slopes.allFinite() || !spectrum.log_values.allFinite()) {
-      throw std::invalid_argument("a spectrum is malformed");
-    }
-    Eigen::Matrix<double, kStrains, kStrains> normal = slopes.transpose().lazyProduct(slopes);
-    normal.diagonal().array() += kStrainCost * slopes.rows();
-    inverse_ = normal.inverse();
+  explicit Side(const Spectrum& spectrum) : coordinates_(spectral_coordinates(spectrum)) {
+    const Matrix slopes = coordinate_weights(spectrum).asDiagonal() * spectrum.strain_slopes;
+    const auto [values, vectors] = symmetric_eigenpairs(slopes.transpose().lazyProduct(slopes));
+    stiffnesses_ = values.cwiseMax(0.0);
+    directions_ = slopes.lazyProduct(vectors).transpose();
   }
 
   double distance(const Side& other, bool strain) const {
-    const Vector &a = spectrum_.log_values, &b = other.spectrum_.log_values;
-    if (a.size() != b.size()) throw std::invalid_argument("the spectra differ in length");
-    double squared = (a - b).squaredNorm();
-    if (strain) squared -= std::max(explained(b), other.explained(a));
-    return std::sqrt(std::max(0.0, squared) / a.size());
+    if (coordinates_.size() != other.coordinates_.size()) {
+      throw std::invalid_argument("the spectra differ in length");
+    }
+    double squared = (coordinates_ - other.coordinates_).squaredNorm();
+    if (strain) squared -= std::max(saving(other), other.saving(*this));
+    return std::sqrt(std::max(0.0, squared));
   }
 
  private:
-  double explained(const Vector& other) const {
-    Eigen::Matrix<double, kStrains, 1> pull =
-        spectrum_.strain_slopes.transpose().lazyProduct(other - spectrum_.log_values);
-    return pull.dot(inverse_ * pull);
+  // In the eigenbasis of J'J, the best strain of size t is t x pull / (t x stiffness + cost / 2).
+  // Newton's method finds the t at which that is consistent.
+  double saving(const Side& other) const {
+    PerStrain pulls;
+    for (int k = 0; k < kStrains; ++k) {
+      pulls[k] = directions_.row(k).dot(other.coordinates_ - coordinates_);
+    }
+    const double half_cost = kStrainCost / 2;
+    if (pulls.square().sum() <= half_cost * half_cost) return 0;
+    double size = 0;
+    for (int step = 0; step < 50; ++step) {
+      const PerStrain give = (size * stiffnesses_ + half_cost).inverse();
+      const PerStrain parts = (pulls * give).square();
+      const double excess = std::sqrt(parts.sum()) - 1;
+      if (excess < 1e-12) break;
+      size += excess * parts.sum() / (parts * give * stiffnesses_).sum();
+    }
+    return (stiffnesses_ * (size * pulls / (size * stiffnesses_ + half_cost)).square()).sum();
   }
 
-  const Spectrum& spectrum_;
-  Eigen::Matrix<double, kStrains, kStrains> inverse_;
+  Vector coordinates_;
+  PerStrain stiffnesses_;
+  Matrix directions_;
 };
 
 }  // namespace
+
+Vector spectral_coordinates(const Spectrum& spectrum) {
+  Vector coordinates = coordinate_weights(spectrum);
+  coordinates.head(spectrum.log_values.size()).array() *= spectrum.log_values.array();
+  coordinates.tail(kDensityBands).array() *= spectrum.log_densities.array();
+  return coordinates;
+}
 
 double spectral_distance(const Spectrum& a, const Spectrum& b, bool strain) {
   return Side(a).distance(Side(b), strain);

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
-#include "surfaces/laplacian.hpp"
+#include "surfaces/strain.hpp"
 
 namespace flexform::surfaces {
 namespace {
@@ -13,50 +14,22 @@ namespace {
 constexpr int kMaxEigenvalues = 300;
 constexpr int kMaxSmoothing = 100;
 
-using Slopes = Eigen::Matrix<double, 1, kStrains>;
-
 struct Mode {
   double value;
   Slopes slopes;  // of its logarithm
 };
 
-// v'Sv for each strain S of the basis, from the products of v's coordinates.
-Slopes strain_along(double x, double y, double z) {
-  const double root_2 = std::sqrt(2.0), root_6 = std::sqrt(6.0);
-  return {(x * x - y * y) * (1 / root_2), (x * x + y * y - 2 * z * z) * (1 / root_6),
-          root_2 * x * y, root_2 * x * z, root_2 * y * z};
-}
-
-// A traceless strain S changes a triangle's area by the share -n'Sn, and the squared length of a
-// gradient g in it by -2 g'Sg. With an eigenvector f of unit mass, the Rayleigh quotient gives
-//   d value = sum over triangles of area x (-n'Sn (|g|^2 - value x mean f^2) - 2 g'Sg).
-// Appends the modes of a piece, and returns the derivative of its area.
-Slopes add_modes(const Mesh& piece, int wanted, const Job& job, std::vector<Mode>& all) {
-  const auto [values, vectors] = lowest_modes(Laplacian(piece), wanted, job);
-  const Index count = values.size();
-  std::vector<Slopes> changes(count, Slopes::Zero());
-  Slopes area_change = Slopes::Zero();
-  for (const Triangle& triangle : piece.triangles) {
-    job.check();
-    const Element element(piece, triangle);
-    const double area = triangle.weight * element.area;
-    const Point &n = element.normal, to_b = element.gradient(1), to_c = element.gradient(2);
-    const Slopes growth = -area * strain_along(n.x(), n.y(), n.z());
-    area_change += growth;
-    for (Index k = 0; k < count; ++k) {
-      const double a = vectors(triangle.corners[0], k), b = vectors(triangle.corners[1], k),
-                   c = vectors(triangle.corners[2], k);
-      const Point g = (b - a) * to_b + (c - a) * to_c;
-      changes[k] += growth * (g.squaredNorm() - values[k] * (1.0 / 3) * (a * a + b * b + c * c)) -
-                    2 * area * strain_along(g.x(), g.y(), g.z());
+// Ascending. The eigenvectors of a repeated eigenvalue are arbitrary, but the mean of their slopes
+// is not.
+std::vector<Mode> merged_modes(const std::vector<StrainedModes>& pieces) {
+  std::vector<Mode> modes;
+  for (const StrainedModes& piece : pieces) {
+    for (Index k = 1; k < piece.values.size(); ++k) {
+      modes.push_back({piece.values[k], piece.value_slopes(k) / piece.values[k]});
     }
   }
-  for (Index k = 0; k < count; ++k) all.push_back({values[k], changes[k] / values[k]});
-  return area_change;
-}
-
-// The eigenvectors of a repeated eigenvalue are arbitrary, but the mean of their slopes is not.
-void average_repeated(std::vector<Mode>& modes) {
+  std::stable_sort(modes.begin(), modes.end(),
+                   [](const Mode& a, const Mode& b) { return a.value < b.value; });
   for (std::size_t first = 0, end = 0; first < modes.size(); first = end) {
     Slopes sum = Slopes::Zero();
     const double limit = modes[first].value * (1 + kSameEigenvalue);
@@ -65,10 +38,79 @@ void average_repeated(std::vector<Mode>& modes) {
     } while (end < modes.size() && modes[end].value <= limit);
     for (std::size_t k = first; k < end; ++k) modes[k].slopes = sum / double(end - first);
   }
+  return modes;
+}
+
+// Fills the densities and their slopes. With Q the quantile function of the log density, each band
+// is a difference of the integral of Q, which is sum over the points below u of
+// mass x (value - Q(u)), plus u Q(u).
+void add_density_bands(std::vector<DensitySample> samples, double area, const Slopes& area_slopes,
+                       Spectrum& spectrum) {
+  double total = 0;
+  Slopes total_slopes = Slopes::Zero();
+  for (const DensitySample& sample : samples) {
+    total += sample.mass * sample.density;
+    total_slopes += sample.mass_slopes * sample.density + sample.mass * sample.density_slopes;
+  }
+  std::stable_sort(samples.begin(), samples.end(),
+                   [](const auto& a, const auto& b) { return a.density < b.density; });
+
+  double mass = 0, integral = 0, previous = 0;
+  Slopes mass_slopes = Slopes::Zero(), integral_slopes = mass_slopes, previous_slopes = mass_slopes;
+  int band = 0;
+  for (const DensitySample& sample : samples) {
+    const double share = sample.mass / area, value = std::log(sample.density * area / total);
+    const Slopes share_slopes = (sample.mass_slopes - share * area_slopes) / area;
+    const Slopes value_slopes =
+        sample.density_slopes / sample.density + area_slopes / area - total_slopes / total;
+    for (; band < kDensityBands; ++band) {
+      const double rest = (band + 1.0) / kDensityBands - mass;
+      if (rest > share && &sample != &samples.back()) break;
+      const double here = integral + rest * value;
+      const Slopes here_slopes = integral_slopes - mass_slopes * value + rest * value_slopes;
+      spectrum.log_densities[band] = (here - std::exchange(previous, here)) * kDensityBands;
+      spectrum.strain_slopes.row(spectrum.log_values.size() + band) =
+          (here_slopes - std::exchange(previous_slopes, here_slopes)) * kDensityBands;
+    }
+    mass += share;
+    mass_slopes += share_slopes;
+    integral += share * value;
+    integral_slopes += share_slopes * value + share * value_slopes;
+  }
+}
+
+Spectrum summarise(const std::vector<StrainedModes>& pieces, int count, const Job& job) {
+  const std::vector<Mode> modes = merged_modes(pieces);
+  // The last third of the modes only serves to find how a strain mixes them into the others.
+  const Mode& cutoff = modes[(2 * count - 1) / 3];
+  std::vector<DensitySample> samples;
+  for (const StrainedModes& piece : pieces)
+    piece.add_density(cutoff.value, cutoff.slopes, job, samples);
+  double area = 0;
+  Slopes area_slopes = Slopes::Zero();
+  for (const DensitySample& sample : samples) {
+    area += sample.mass;
+    area_slopes += sample.mass_slopes;
+  }
+
+  Spectrum spectrum{Vector(count), Vector(kDensityBands), Matrix(count + kDensityBands, kStrains)};
+  for (int k = 0; k < count; ++k) {
+    spectrum.log_values[k] = std::log(modes[k].value * area);
+    spectrum.strain_slopes.row(k) = modes[k].slopes + area_slopes / area;
+  }
+  add_density_bands(std::move(samples), area, area_slopes, spectrum);
+  if (!std::isfinite(spectrum.log_values.sum() + spectrum.log_densities.sum() +
+                     spectrum.strain_slopes.sum())) {
+    throw std::invalid_argument("its triangles are too degenerate");
+  }
+  return spectrum;
 }
 
 Spectrum compute(const Surface& surface, const SpectrumOptions& options, const Job& job) {
   Mesh mesh = clean(surface, job).mesh;
+  const int count = options.eigenvalues;
+  const std::string purpose = std::to_string(count) + " eigenvalues";
+  require_points(mesh.size(), count + 1, purpose);
   triangulate_cloud(mesh, job);
   std::vector<Piece> pieces = main_pieces(mesh);
   const double whole_area = mesh.area();
@@ -80,36 +122,17 @@ Spectrum compute(const Surface& surface, const SpectrumOptions& options, const J
     points += piece.mesh.size();
     kept_area += piece.area;
   }
-  const int count = options.eigenvalues, needed = count + static_cast<int>(pieces.size());
-  if (points < needed) {
-    throw std::invalid_argument("it is too small: it has " + std::to_string(points) +
-                                " distinct vertices, and " + std::to_string(count) +
-                                " eigenvalues need " + std::to_string(needed) +
-                                "; subdivide it, or ask for fewer eigenvalues");
-  }
+  require_points(points, count + static_cast<int>(pieces.size()), purpose);
 
-  std::vector<Mode> modes;
-  double area = 0;
-  Slopes area_change = Slopes::Zero();
+  std::vector<StrainedModes> modes;
   for (Piece& piece : pieces) {
     if (piece.mesh.triangles.empty()) continue;
+    split_long_edges(piece.mesh, kept_area, job);
     smooth(piece.mesh, options.smoothing, job);
-    area += piece.mesh.area();
-    area_change += add_modes(piece.mesh, count, job, modes);
+    modes.emplace_back(piece.mesh, count, job);
   }
-  std::stable_sort(modes.begin(), modes.end(),
-                   [](const Mode& a, const Mode& b) { return a.value < b.value; });
-  average_repeated(modes);
-
-  Spectrum result{Vector(count), Matrix(count, kStrains),
-                  std::max(0.0, 1 - kept_area / whole_area)};
-  for (int k = 0; k < count; ++k) {
-    result.log_values[k] = std::log(modes[k].value * area);
-    result.strain_slopes.row(k) = modes[k].slopes + area_change / area;
-  }
-  if (!result.log_values.allFinite() || !result.strain_slopes.allFinite()) {
-    throw std::invalid_argument("its triangles are too degenerate");
-  }
+  Spectrum result = summarise(modes, count, job);
+  result.set_aside = std::max(0.0, 1 - kept_area / whole_area);
   return result;
 }
 

@@ -1,26 +1,68 @@
 from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from flexform._core import Execution
 from flexform._types import Floats
 from numpy.typing import NDArray
 
+_Indices: TypeAlias = NDArray[np.int32]
+
+STRAINS: int
+DENSITY_BANDS: int
+DEFAULT_CODE_SAMPLES: int
+
 class Surface:
-    def __init__(self, vertices: Floats, faces: NDArray[np.int32]) -> None: ...
+    def __init__(self, vertices: Floats, faces: _Indices) -> None: ...
     @property
     def vertices(self) -> Floats: ...
     @property
-    def faces(self) -> NDArray[np.int32]: ...
+    def faces(self) -> _Indices: ...
     def validate(self) -> None: ...
+
+class CodeModel:
+    affine: CodeModel
+    sparse: CodeModel
+    lp: CodeModel
+    smce: CodeModel
+
+class CodeSolver:
+    exact: CodeSolver
+    lbfgs: CodeSolver
+
+class CodeOptions:
+    def __init__(
+        self, model: CodeModel, solver: CodeSolver, penalty: float, memory: int, /
+    ) -> None: ...
+    def validate(self) -> None: ...
+
+class SparseCodes:
+    def __init__(
+        self, values: Floats, rows: NDArray[Any], starts: NDArray[Any], first_copy: _Indices, /
+    ) -> None: ...
+
+# values, rows, starts, objectives, lambdas, converged, first_copy, vertices
+def sparse_codes(
+    surface: Surface, options: CodeOptions, execution: Execution, /
+) -> tuple[
+    Floats, _Indices, NDArray[np.int64], Floats, Floats, NDArray[np.uint8], _Indices, Floats
+]: ...
+def code_distance(
+    a: SparseCodes, b: SparseCodes, target_of: _Indices, /
+) -> tuple[float, Floats]: ...
 
 class SpectrumOptions:
     def __init__(self, eigenvalues: int, smoothing: int) -> None: ...
     def validate(self) -> None: ...
 
 class Spectrum:
-    def __init__(self, log_values: Floats, strain_slopes: Floats, set_aside: float) -> None: ...
+    def __init__(
+        self, log_values: Floats, log_densities: Floats, strain_slopes: Floats, set_aside: float
+    ) -> None: ...
     @property
     def log_values(self) -> Floats: ...
+    @property
+    def log_densities(self) -> Floats: ...
     @property
     def strain_slopes(self) -> Floats: ...
     @property
@@ -29,10 +71,45 @@ class Spectrum:
 def spectra(
     surfaces: Sequence[Surface], options: SpectrumOptions, execution: Execution, /
 ) -> list[Spectrum]: ...
+def spectral_coordinates(spectrum: Spectrum, /) -> Floats: ...
 def spectral_distances(
     rows: Sequence[Spectrum],
     columns: Sequence[Spectrum] | None,
     strain: bool,
+    execution: Execution,
+    /,
+) -> Floats: ...
+
+class MatchModel: ...
+
+def match_models(
+    surfaces: Sequence[Surface], smoothing: int, execution: Execution, /
+) -> list[MatchModel]: ...
+def match(
+    a: MatchModel, b: MatchModel, execution: Execution, /
+) -> tuple[_Indices, bool, float]: ...
+def matched_code_distances(
+    rows: Sequence[MatchModel],
+    columns: Sequence[MatchModel] | None,
+    samples: int,
+    options: CodeOptions,
+    execution: Execution,
+    /,
+) -> Floats: ...
+
+class PaperOptions:
+    def __init__(self, codes: CodeOptions, samples: int, /) -> None: ...
+
+def validate_for_paper(
+    surface: Surface, options: PaperOptions, execution: Execution, /
+) -> None: ...
+def paper_match(
+    a: Surface, b: Surface, options: PaperOptions, execution: Execution, /
+) -> tuple[float, _Indices]: ...
+def paper_distances(
+    rows: Sequence[Surface],
+    columns: Sequence[Surface] | None,
+    options: PaperOptions,
     execution: Execution,
     /,
 ) -> Floats: ...

@@ -1,17 +1,17 @@
 """A surface with the work that a metric needs once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flexform._core import surfaces as core
+from flexform._errors import ShapeError
 from flexform._meshes import core_surface, split_rows
 from flexform._types import Floats
-
-_STRAINS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +22,11 @@ class Signature:
     ----------
     log_values : (eigenvalues,) array
         The logarithms of the Laplace-Beltrami eigenvalues, at unit area.
-    strain_slopes : (eigenvalues, 5) array
-        Their derivatives by each stretch of space that keeps volumes.
+    log_densities : (8,) array
+        The low modes gather in thin parts. This is the mean logarithm of their density in each
+        eighth of the area, from the emptiest to the fullest.
+    strain_slopes : (eigenvalues + 8, 5) array
+        The derivatives of both by each stretch of space that keeps volumes.
     set_aside : float
         The share of the area that lies in stray components, and was left out. At most 0.05.
     smoothing : int
@@ -31,12 +34,23 @@ class Signature:
     """
 
     log_values: Floats
+    log_densities: Floats
     strain_slopes: Floats
     set_aside: float
     smoothing: int
 
+    @classmethod
+    def from_core(cls, s: core.Spectrum, smoothing: int) -> Self:
+        return cls(s.log_values, s.log_densities, s.strain_slopes, s.set_aside, smoothing)
+
+    @property
+    def settings(self) -> tuple[int, int]:
+        return len(self.log_values), self.smoothing
+
     def to_core(self) -> core.Spectrum:
-        return core.Spectrum(self.log_values, self.strain_slopes, self.set_aside)
+        return core.Spectrum(
+            self.log_values, self.log_densities, self.strain_slopes, self.set_aside
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +68,7 @@ class PreparedSurface:
     vertices: Floats | None
     faces: NDArray[np.int32] | None
     signature: Signature | None = None
-    # Objects of the core, by what they are for. They are made again after pickling.
+    # Work that has been done, by the settings that it was for. It is not pickled.
     _cache: dict[Any, Any] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,34 +79,58 @@ class PreparedSurface:
         return f"<PreparedSurface: {size}>"
 
 
+@contextmanager
+def blaming(position: int) -> Iterator[None]:
+    """Turn a ValueError into a ShapeError for the surface at this position."""
+    try:
+        yield
+    except ValueError as error:
+        raise ShapeError(position, str(error)) from None
+
+
 def to_core(shape: Any) -> core.Surface:
     if isinstance(shape, PreparedSurface) and shape.vertices is None:
-        raise ValueError("it was loaded without its mesh, so only its spectral distance is known")
+        raise ValueError(
+            "it was loaded without its mesh, and serves only the distance that saved it"
+        )
     return core_surface(shape)
+
+
+def as_prepared(shape: Any) -> PreparedSurface:
+    if isinstance(shape, PreparedSurface):
+        return shape
+    surface = core_surface(shape)
+    return PreparedSurface(surface.vertices, surface.faces)
+
+
+def _signature_layout(eigenvalues: int) -> dict[str, tuple[int, ...]]:
+    return {
+        "log_values": (eigenvalues,),
+        "log_densities": (core.DENSITY_BANDS,),
+        "strain_slopes": (eigenvalues + core.DENSITY_BANDS, core.STRAINS),
+        "set_aside": (),
+    }
 
 
 def pack_signatures(signatures: Sequence[Signature], eigenvalues: int) -> dict[str, NDArray[Any]]:
     return {
-        "log_values": np.reshape([s.log_values for s in signatures], (-1, eigenvalues)),
-        "strain_slopes": np.reshape(
-            [s.strain_slopes for s in signatures], (-1, eigenvalues, _STRAINS)
-        ),
-        "set_aside": np.array([s.set_aside for s in signatures]),
+        name: np.reshape([getattr(signature, name) for signature in signatures], (-1, *shape))
+        for name, shape in _signature_layout(eigenvalues).items()
     }
 
 
 def unpack_signatures(
     arrays: Mapping[str, NDArray[Any]], eigenvalues: int, smoothing: int
 ) -> list[PreparedSurface]:
-    values, slopes, aside = _take(arrays, "log_values", "strain_slopes", "set_aside")
-    count = aside.size
-    shapes = ((count, eigenvalues), (count, eigenvalues, _STRAINS), (count,))
-    for array, shape in zip((values, slopes, aside), shapes, strict=True):
-        if array.shape != shape or array.dtype != np.float64 or not np.isfinite(array).all():
+    layout = _signature_layout(eigenvalues)
+    columns = _take(arrays, *layout)
+    for column, shape in zip(columns, layout.values(), strict=True):
+        fits = column.shape == (columns[-1].size, *shape) and column.dtype == np.float64
+        if not fits or not np.isfinite(column).all():
             raise ValueError("the stored spectra are damaged, or were made with other settings")
     return [
-        PreparedSurface(None, None, Signature(values[i], slopes[i], float(aside[i]), smoothing))
-        for i in range(count)
+        PreparedSurface(None, None, Signature(values, densities, slopes, float(aside), smoothing))
+        for values, densities, slopes, aside in zip(*columns, strict=True)
     ]
 
 
@@ -117,7 +155,7 @@ def unpack_meshes(arrays: Mapping[str, NDArray[Any]]) -> list[PreparedSurface]:
         split_rows(faces, face_offsets, "face_offsets"),
         strict=True,
     )
-    return [PreparedSurface(s.vertices, s.faces) for s in map(core_surface, meshes)]
+    return [as_prepared(mesh) for mesh in meshes]
 
 
 def _take(arrays: Mapping[str, NDArray[Any]], *names: str) -> list[NDArray[Any]]:

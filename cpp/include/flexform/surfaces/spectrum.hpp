@@ -17,10 +17,18 @@ struct SpectrumOptions {
 // (xy + yx) / sqrt 2 with its likes for xz and yz.
 constexpr int kStrains = 5;
 
+constexpr int kDensityBands = 8;
+
 struct Spectrum {
-  Vector log_values;     // of the least non-zero eigenvalues at unit area, ascending
-  Matrix strain_slopes;  // (eigenvalues, kStrains): their derivatives by each strain
-  double set_aside = 0;  // the share of the area in stray components, at most 0.05
+  // Of the least non-zero eigenvalues at unit area, ascending.
+  Vector log_values;
+  // The low modes gather in thin parts. This is the mean logarithm of their density in each eighth
+  // of the area, from the emptiest to the fullest.
+  Vector log_densities;
+  // (eigenvalues + kDensityBands, kStrains): the derivatives of both by each strain.
+  Matrix strain_slopes;
+  // The share of the area in stray components, at most 0.05.
+  double set_aside = 0;
 };
 
 void validate(const SpectrumOptions& options);
@@ -31,6 +39,9 @@ Spectrum spectrum(const Surface& surface, const SpectrumOptions& options = {},
 // A bad surface throws ShapeError.
 std::vector<Spectrum> spectra(const std::vector<Surface>& surfaces,
                               const SpectrumOptions& options = {}, const Execution& execution = {});
+
+// A point for each spectrum. Their Euclidean distance is the spectral distance without strain.
+Vector spectral_coordinates(const Spectrum& spectrum);
 
 // Symmetric, but not a metric. Without `strain`, a stretched shape counts as another shape.
 double spectral_distance(const Spectrum& a, const Spectrum& b, bool strain = true);

@@ -1,0 +1,125 @@
+// From a map between samples to one between all the vertices.
+#include <Eigen/SVD>
+#include <algorithm>
+#include <utility>
+
+#include "surfaces/match_model.hpp"
+
+namespace flexform::surfaces {
+namespace {
+
+using Data = MatchModel::Data;
+
+// Of the square root of the area, for files that keep only five or six digits.
+constexpr double kCongruent = 1e-4;
+
+// Walks along the edges of b to a point whose row is locally nearest to the query.
+int descend(const Graph& graph, const FloatMatrix& rows, const float* query, int point) {
+  const Eigen::Map<const Eigen::RowVectorXf> wanted(query, rows.cols());
+  float least = (rows.row(point) - wanted).squaredNorm();
+  for (int from = -1; from != point;) {
+    from = point;
+    for (const Edge& edge : graph.edges(from)) {
+      const float squared = (rows.row(edge.to) - wanted).squaredNorm();
+      if (squared >= least) continue;
+      least = squared;
+      point = edge.to;
+    }
+  }
+  return point;
+}
+
+// For each row of modes of a, the point of b with the nearest modes.
+std::vector<int> images_of(const FloatMatrix& modes, const Data& b, const FloatMatrix& transfer,
+                           const Job& job) {
+  FloatMatrix pulled(b.modes.rows(), transfer.rows());
+  job.for_ranges(pulled.rows(), 1024, [&](Index begin, Index end, int) {
+    pulled.middleRows(begin, end - begin) =
+        pulled_back(b.modes.middleRows(begin, end - begin), transfer);
+  });
+  const FloatMatrix at_samples = pulled(b.samples, Eigen::all);
+  std::vector<int> images(modes.rows());
+  job.for_ranges(modes.rows(), 256, [&](Index begin, Index end, int) {
+    const auto starts = nearest_rows(at_samples, modes.block(begin, 0, end - begin, pulled.cols()));
+    for (Index i = begin; i < end; ++i) {
+      images[i] = descend(b.graph, pulled, &modes(i, 0), b.samples[starts[i - begin]]);
+    }
+  });
+  return images;
+}
+
+// The modes hardly vary around a thin limb, so they cannot place every vertex of a copy exactly.
+// If iterating closest points from the map lays one surface on the other, that does.
+bool try_congruence(const Data& a, const Data& b, const Job& job, PointMap& map) {
+  const PointTree tree(b.points, job);
+  std::vector<int> images = images_of(a.fine.modes, b, map.transfer, job);
+  std::vector<PointTree::Neighbour> found;
+  double previous = kInfinity;
+  for (int round = 0; round < 30; ++round) {
+    Eigen::Matrix3d moments = Eigen::Matrix3d::Zero();
+    for (std::size_t k = 0; k < images.size(); ++k) {
+      moments += b.points[images[k]] * a.points[a.samples[k]].transpose();
+    }
+    const Eigen::JacobiSVD<Eigen::Matrix3d> svd(moments, Eigen::ComputeFullU | Eigen::ComputeFullV);
+    const Eigen::Matrix3d rotation = svd.matrixU() * svd.matrixV().transpose();
+    double worst = 0, sum = 0;
+    for (std::size_t k = 0; k < images.size(); ++k) {
+      job.check();
+      tree.nearest(rotation * a.points[a.samples[k]], 1, found);
+      images[k] = found[0].second;
+      worst = std::max(worst, found[0].first);
+      sum += found[0].first;
+    }
+    if (worst < kCongruent * kCongruent) {
+      map.images = images;
+      map.rotation = rotation;
+      map.distortion = 0;
+      return true;
+    }
+    if (sum > 0.99 * std::exchange(previous, sum)) break;
+  }
+  return false;
+}
+
+}  // namespace
+
+PointMap match_samples(const Data& a, const Data& b, const Job& job) {
+  std::vector<PointMap> maps = zoom_out(a, b, job);
+  if (a.points.size() == b.points.size() && a.eigenvalues.isApprox(b.eigenvalues, 1e-2)) {
+    // A symmetric shape also fits its copy when turned over, which is not the answer to give.
+    for (const bool mirrored : {false, true}) {
+      for (PointMap& map : maps) {
+        if (map.mirrored == mirrored && try_congruence(a, b, job, map)) return map;
+      }
+    }
+  }
+  PointMap& map = maps.front();
+  for (int round = 0; round < 2; ++round) {
+    map.images = images_of(a.fine.modes, b, map.transfer, job);
+    map.transfer = fit_transfer(a.fine, b.modes, map.images, kMatchModes);
+  }
+  return map;
+}
+
+Match match(const MatchModel& model_a, const MatchModel& model_b, const Execution& execution) {
+  const Data &a = model_a.data(), &b = model_b.data();
+  Match result;
+  Job::run(execution, 1, [&](const Job& job) {
+    const PointMap map = match_samples(a, b, job);
+    result = {Indices(a.vertices.size()), map.mirrored, map.distortion};
+    if (map.rotation) {
+      Points turned = a.vertices;
+      for (Point& vertex : turned) vertex = *map.rotation * vertex;
+      const std::vector<int> targets = nearest_points(b.vertices, turned, job);
+      std::copy(targets.begin(), targets.end(), result.target_of.begin());
+      return;
+    }
+    const std::vector<int> images = images_of(a.modes, b, map.transfer, job);
+    for (Index i = 0; i < result.target_of.size(); ++i) {
+      result.target_of[i] = b.vertex_of[images[a.point_of[i]]];
+    }
+  });
+  return result;
+}
+
+}  // namespace flexform::surfaces
