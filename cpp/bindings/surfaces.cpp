@@ -71,7 +71,7 @@ void bind_codes(py::module_& module) {
 
 void bind_matching(py::module_& module) {
   py::class_<MatchModel>(module, "MatchModel");
-  module.attr("DEFAULT_CODE_SAMPLES") = kDefaultCodeSamples;
+  module.attr("MAX_CODE_SAMPLES") = kMaxCodeSamples;
   module.def("match_models", &match_models, WithoutGil());
   module.def(
       "match",

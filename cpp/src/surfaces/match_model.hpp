@@ -10,9 +10,9 @@
 
 namespace flexform::surfaces {
 
-constexpr int kMatchModes = 60;      // with the constant
-constexpr int kCoarseSamples = 300;  // for trying many starts
-constexpr int kFineSamples = 1000;   // for refining the best
+constexpr int kMatchModes = 60;                // with the constant
+constexpr int kCoarseSamples = 300;            // for trying many starts
+constexpr int kFineSamples = kMaxCodeSamples;  // for refining the best
 constexpr int kTurningModes = 8;
 
 // The first of the farthest-point samples.

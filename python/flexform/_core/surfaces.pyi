@@ -10,7 +10,7 @@ _Indices: TypeAlias = NDArray[np.int32]
 
 STRAINS: int
 DENSITY_BANDS: int
-DEFAULT_CODE_SAMPLES: int
+MAX_CODE_SAMPLES: int
 
 class Surface:
     def __init__(self, vertices: Floats, faces: _Indices) -> None: ...

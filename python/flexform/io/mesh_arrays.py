@@ -8,6 +8,7 @@ import numpy as np
 
 from flexform._meshes import Mesh, as_indices, split_rows
 from flexform.io.limits import check_archive
+from flexform.io.matlab import check_mat
 from flexform.io.mesh_text import from_one
 from flexform.io.records import Found, NoShapesError
 
@@ -65,10 +66,8 @@ def _mat_meshes(name: str, value: Any) -> Iterator[tuple[str, Any, Any]]:
 def mat_meshes(path: Path) -> list[tuple[str, Any, Any]]:
     from scipy.io import loadmat
 
-    try:
-        return list(_mat_meshes("", loadmat(path, simplify_cells=True)))
-    except NotImplementedError:
-        raise ValueError("it is a MATLAB 7.3 file: save it with the option -v7") from None
+    check_mat(path)
+    return list(_mat_meshes("", loadmat(path, simplify_cells=True)))
 
 
 def read_mat(path: Path) -> Iterator[Found[Mesh]]:

@@ -5,7 +5,7 @@ Each keeps the file's own vertex order, and refuses a file that is cut short whe
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +63,8 @@ def read_obj(path: Path) -> Iterator[Found[Mesh]]:
         return
     text = re.sub(r"/\S*", "", "\n".join(faces))
     sizes = [len(face.split()) for face in text.split("\n")]
+    if min(sizes) < 3:
+        raise ValueError(f"face {sizes.index(min(sizes)) + 1} has fewer than 3 corners")
     corners = as_indices(np.array(text.split(), dtype=np.float64))
     # A negative number counts back from the latest vertex.
     numbers = np.where(corners < 0, corners + np.repeat(vertices_so_far, sizes), corners - 1)
@@ -95,12 +97,11 @@ def read_off(path: Path) -> Iterator[Found[Mesh]]:
 def read_xyz(path: Path) -> Iterator[Found[Mesh]]:
     """Rows that start with x, y and z, below any heading or point count."""
     lines = _read_lines(path)
-    while lines and (not _NUMBER_FIRST.match(lines[0]) or lines[0].isdigit()):
-        if len(lines) > 3 and not any(map(_NUMBER_FIRST.match, lines[:4])):
-            raise ValueError("its rows do not start with x, y and z; a molecule is not a surface")
-        del lines[0]
+    lines = list(dropwhile(lambda line: line.isdigit() or not _NUMBER_FIRST.match(line), lines))
+    if not lines:
+        raise ValueError("its rows do not start with x, y and z; a molecule is not a surface")
     # Commas part the columns, unless something else does: then they are decimal commas.
-    spaced = bool(lines) and len(re.split(r"(?<![,\s])[\s;]+(?![,\s])", lines[0])) >= 3
+    spaced = len(re.split(r"(?<![,\s])[\s;]+(?![,\s])", lines[0])) >= 3
     text = "\n".join(lines).replace(";", " ").replace(",", "." if spaced else " ")
     yield Found((coordinates(text.splitlines()), None))
 

@@ -73,7 +73,7 @@ class SurfaceMetric(Metric):
     strain : bool
         For "spectral": whether to discount what a stretch of space explains.
     samples : int, optional
-        The points to code. For "codes" 300 by default, and at most 1000. For "paper" every vertex
+        The points to code. For "codes" 1000 by default and at most. For "paper" every vertex
         by default, and at most 4000.
     model : str, optional
         The model of ``sparse_codes``. By default "affine" for "codes", and "sparse" for "paper".
@@ -183,7 +183,7 @@ class SurfaceMetric(Metric):
                 surfaces = both(lambda shapes: [to_core(shape) for shape in shapes])
                 return core.paper_distances(*surfaces, self._paper_options(), run)
             models = both(lambda shapes: self._match_models(shapes, run))
-            samples = self.samples or core.DEFAULT_CODE_SAMPLES
+            samples = self.samples or core.MAX_CODE_SAMPLES
             return core.matched_code_distances(
                 *models, samples, code_options(self.model or "affine"), run
             )

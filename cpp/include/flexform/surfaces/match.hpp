@@ -42,14 +42,12 @@ struct Match {
 // For whole shapes of one kind, in any pose.
 Match match(const MatchModel& a, const MatchModel& b, const Execution& execution = {});
 
-constexpr int kDefaultCodeSamples = 300;
 constexpr int kMaxCodeSamples = 1000;
 
 // Eq. 27 under the correspondence of match(), as a mean over `samples` evenly spread points and
 // their images. Symmetric. With null `columns`, the rows are compared with each other.
 Matrix matched_code_distances(const std::vector<MatchModel>& rows,
-                              const std::vector<MatchModel>* columns,
-                              int samples = kDefaultCodeSamples, const CodeOptions& options = {},
-                              const Execution& execution = {});
+                              const std::vector<MatchModel>* columns, int samples = kMaxCodeSamples,
+                              const CodeOptions& options = {}, const Execution& execution = {});
 
 }  // namespace flexform::surfaces

@@ -1,0 +1,78 @@
+"""Small meshes, and independent geometry to test against."""
+
+from functools import cache
+
+import flexform as ff
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import ConvexHull
+from scipy.stats import special_ortho_group
+
+
+@cache
+def creature(kind=0, vertices=600, seed=0, variation=1.0, random_pose=True):
+    points, faces = ff.datasets.make_surfaces(
+        kind + 1, 1, vertices, seed, variation=variation, random_pose=random_pose
+    )[kind]
+    points.flags.writeable = faces.flags.writeable = False
+    return points, faces
+
+
+def sphere_points(count):
+    height = 1 - (2 * np.arange(count) + 1) / count
+    angle = np.pi * (3 - 5**0.5) * np.arange(count)
+    radius = np.sqrt(1 - height**2)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle), height])
+
+
+def blob(count=80, seed=0, roughness=0.1):
+    """A generic closed mesh whose faces are wound at random."""
+    rng = np.random.default_rng(seed)
+    points = sphere_points(count) + rng.normal(size=(count, 3)) * 0.5 / count**0.5
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    bumps = 1 + roughness * rng.normal(size=(count, 1))
+    return points * bumps * [1.5, 1, 0.7], ConvexHull(points).simplices.astype(np.int64)
+
+
+def grid(rows, columns):
+    """A flat patch of unit squares, as quads."""
+    x, y = np.mgrid[:rows, :columns].reshape(2, -1)
+    i = np.arange(rows * columns).reshape(rows, columns)
+    quads = np.stack([i[:-1, :-1], i[1:, :-1], i[1:, 1:], i[:-1, 1:]], axis=-1)
+    return np.column_stack([x, y, 0 * x]).astype(float), quads.reshape(-1, 4)
+
+
+def joined(*meshes):
+    starts = np.cumsum([0, *(len(points) for points, _ in meshes)])
+    faces = [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
+    return np.vstack([points for points, _ in meshes]), np.vstack(faces)
+
+
+def unwelded(mesh):
+    points, faces = mesh
+    return points[faces.ravel()], np.arange(faces.size).reshape(faces.shape)
+
+
+def disguised(mesh, rng):
+    """A shuffled, turned, moved and rescaled copy, and where each vertex went."""
+    points, faces = mesh
+    order = rng.permutation(len(points))
+    places = np.argsort(order)
+    moved = 37.5 * points[order] @ special_ortho_group.rvs(3, random_state=rng) + [90, -20, 4]
+    return (moved, None if faces is None else rng.permutation(places[faces])), places
+
+
+def area(points, faces):
+    a, b, c = points[faces.T]
+    return np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
+
+
+def edges_of(faces):
+    return np.unique(np.sort(np.vstack([faces[:, :2], faces[:, 1:], faces[:, ::2]])), axis=0)
+
+
+def geodesics(points, edges):
+    lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+    graph = sparse.csr_matrix((lengths, edges.T), shape=(len(points),) * 2)
+    return dijkstra(graph, directed=False)
