@@ -5,10 +5,17 @@
 #include <stdexcept>
 #include <string>
 
+// Lets a program built with hidden visibility catch what the library throws.
+#ifdef __GNUC__
+#define FLEXFORM_VISIBLE __attribute__((visibility("default")))
+#else
+#define FLEXFORM_VISIBLE
+#endif
+
 namespace flexform {
 
 // One shape of a collection is unusable.
-class ShapeError : public std::invalid_argument {
+class FLEXFORM_VISIBLE ShapeError : public std::invalid_argument {
  public:
   ShapeError(std::size_t index, const std::string& cause)
       : std::invalid_argument("shape " + std::to_string(index) + ": " + cause),
@@ -24,7 +31,7 @@ class ShapeError : public std::invalid_argument {
 };
 
 // A progress callback returned false.
-class Cancelled : public std::runtime_error {
+class FLEXFORM_VISIBLE Cancelled : public std::runtime_error {
  public:
   Cancelled() : std::runtime_error("cancelled") {}
 };

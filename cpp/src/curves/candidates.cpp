@@ -10,11 +10,13 @@
 namespace flexform::curves {
 namespace {
 
-const int kCandidates = tune("CAND", 4), kThoroughCandidates = tune("TCAND", 24);
-const double kApart = tune("APART", 0.1);
-const int kOpenMode = tune("OPEN", 7);
-const double kSameRotation = tune("SAMEROT", 0.1);
-constexpr int kMostPerReading = 32;
+// For each direction and mirror image of a closed curve, and among them all.
+const int kStarts = tune("CAND", 3), kCandidates = tune("TOTAL", 4);
+constexpr int kThoroughStarts = 16;
+constexpr int kReadings = 4;
+const double kApart = tune("APART", 0.12);  // the least share of the curve between two starts
+// What half of an open curve must gain, for each segment, from a rotation of its own.
+const double kNotableGain = tune("NOTABLE", 0.4);
 
 }  // namespace
 
@@ -41,18 +43,19 @@ CandidateFinder::CandidateFinder(const Options& options, int dimension)
     : options_(options),
       dimension_(dimension),
       segments_(coarse_segments(options)),
-      shifts_((segments_ + kernels::kBlock - 1) / kernels::kBlock * kernels::kBlock),
+      shifts_(kernels::whole_blocks(segments_)),
       ring_(segments_ + shifts_),
       correlations_(dimension * dimension * shifts_),
       scores_(segments_),
       covariance_(dimension * dimension),
-      rotations_(4 * kMostPerReading * dimension * dimension) {}
+      halves_(2 * dimension * dimension),
+      rotations_(kReadings * kThoroughStarts * dimension * dimension) {}
 
 void CandidateFinder::add(bool reversed, bool mirrored, int shift) {
   double* rotation = &rotations_[candidates_.size() * covariance_.size()];
   const double gain =
       fit_rotation(covariance_.data(), dimension_, mirrored, options_.rotate, rotation);
-  candidates_.push_back({reversed, mirrored, 0, shift, rotation, -gain});
+  candidates_.push_back({reversed, mirrored, {0, shift}, rotation, -gain});
 }
 
 void CandidateFinder::correlate(const Pair& pair, bool reversed) {
@@ -90,8 +93,8 @@ void CandidateFinder::add_peaks(bool reversed, bool mirrored) {
     }
   }
 
-  const int apart = options_.thorough ? 1 : static_cast<int>(kApart * segments_);
-  for (int found = 0; found < (options_.thorough ? kThoroughCandidates : kCandidates); ++found) {
+  const int apart = options_.thorough ? 2 : static_cast<int>(kApart * segments_);
+  for (int found = 0; found < (options_.thorough ? kThoroughStarts : kStarts); ++found) {
     const auto best = std::max_element(scores_.begin(), scores_.end());
     if (*best == -kernels::kUnreachable) break;
     const int shift = static_cast<int>(best - scores_.begin());
@@ -102,37 +105,39 @@ void CandidateFinder::add_peaks(bool reversed, bool mirrored) {
   }
 }
 
-// An open curve's ends are tied, so only the rotation is in doubt. It is fitted to the points, to
-// the segments, and to each half of the segments.
+// An open curve's ends are tied, so only the rotation is in doubt. It is fitted to all segments,
+// and to each half of them that would much rather face another way.
 void CandidateFinder::add_rotations(const Pair& pair, bool reversed, bool mirrored) {
-  const int n = dimension_;
-  const std::size_t first = candidates_.size();
-  const auto fit = [&](const std::vector<float>& a, const std::vector<float>& b, int count,
-                       int from, int to, double sign) {
+  using Segments = Eigen::Map<const Eigen::VectorXf>;
+  using Entries = Eigen::Map<Vector>;
+  const int n = dimension_, middle = segments_ / 2;
+  Entries covariance(covariance_.data(), n * n), front(halves_.data(), n * n),
+      back(halves_.data() + n * n, n * n);
+  Eigen::Map<Eigen::VectorXf> b(ring_.data(), segments_);
+  for (int c = 0; c < n; ++c) {
+    const Segments given(&pair.b->search_data().coarse[c * segments_], segments_);
+    if (reversed) {
+      b = -given.reverse();
+    } else {
+      b = given;
+    }
     for (int r = 0; r < n; ++r) {
-      for (int c = 0; c < n; ++c) {
-        const float *x = &a[r * count], *y = &b[c * count];
-        float sum = 0;
-        for (int t = from; t < to; ++t) sum += x[t] * y[reversed ? count - 1 - t : t];
-        covariance_[r * n + c] = sign * sum;
-      }
+      const Segments a(&pair.a->search_data().coarse[r * segments_], segments_);
+      front[r * n + c] = a.head(middle).dot(b.head(middle));
+      back[r * n + c] = a.tail(segments_ - middle).dot(b.tail(segments_ - middle));
     }
-    add(reversed, mirrored, 0);
-    const double* added = candidates_.back().rotation;
-    for (std::size_t k = first; k + 1 < candidates_.size(); ++k) {
-      double gap = 0;
-      for (int e = 0; e < n * n; ++e) gap += std::pow(added[e] - candidates_[k].rotation[e], 2);
-      if (gap < kSameRotation) return candidates_.pop_back();
-    }
-  };
-  const SearchData &a = pair.a->search_data(), &b = pair.b->search_data();
-  const double sign = reversed ? -1 : 1;
-  if (kOpenMode & 1) fit(a.coarse_points, b.coarse_points, segments_ + 1, 0, segments_ + 1, 1);
+  }
+  covariance = front + back;
+  add(reversed, mirrored, 0);
   if (!options_.rotate) return;
-  if (kOpenMode & 2) fit(a.coarse, b.coarse, segments_, 0, segments_, sign);
-  if (kOpenMode & 4) fit(a.coarse, b.coarse, segments_, 0, segments_ / 2, sign);
-  if (kOpenMode & 4) fit(a.coarse, b.coarse, segments_, segments_ / 2, segments_, sign);
-  if (kOpenMode & 8) fit(a.coarse, b.coarse, segments_, 0, segments_, -sign);
+
+  const Entries whole(candidates_.back().rotation, n * n);
+  for (const Entries& half : {front, back}) {
+    covariance = half;
+    add(reversed, mirrored, 0);
+    const double gain = -candidates_.back().cost - half.dot(whole);
+    if (!options_.thorough && gain < kNotableGain * middle) candidates_.pop_back();
+  }
 }
 
 std::vector<Alignment>& CandidateFinder::find(const Pair& pair) {
@@ -154,10 +159,7 @@ std::vector<Alignment>& CandidateFinder::find(const Pair& pair) {
       add_peaks(reversed, mirrored);
     }
   }
-  if (options_.closed && !options_.thorough) {
-    static const int most = tune("TOTAL", 6);
-    keep_cheapest(candidates_, most);
-  }
+  if (options_.closed && !options_.thorough) keep_cheapest(candidates_, kCandidates);
   return candidates_;
 }
 

@@ -19,13 +19,13 @@ class CandidateFinder {
   void correlate(const Pair& pair, bool reversed);
   void add_peaks(bool reversed, bool mirrored);
   void add_rotations(const Pair& pair, bool reversed, bool mirrored);
-  // Adds the alignment whose rotation fits `covariance_` best.
+  // Adds the alignment whose rotation fits `covariance_` best, at the cost of minus its gain.
   void add(bool reversed, bool mirrored, int shift);
 
   Options options_;
   int dimension_, segments_, shifts_;
   std::vector<float> ring_, correlations_, scores_;
-  std::vector<double> covariance_, rotations_;
+  std::vector<double> covariance_, halves_, rotations_;
   std::vector<Alignment> candidates_;
 };
 

@@ -13,17 +13,16 @@ constexpr double kFarEnough = 0.6180339887;
 constexpr double kFlat = 1e-22;  // a squared distance from the axes found so far
 // Coarse differences decide first, so that rounded input is ordered like exact input.
 constexpr double kCoarseTie = 1e-6, kFineTie = 1e-11;
+constexpr Index kAxisStride = 8;  // a hundred points are enough to choose axes by
 constexpr std::size_t kManyStarts = 64;
 
 // Each axis points at the first sample that lies far from the span of the earlier axes.
-Matrix axes_of(const Matrix& points, bool mirror) {
+Matrix axes_of(const Track& points, bool mirror) {
   const Index n = points.cols();
   Matrix axes = Matrix::Zero(n, n);
-  Eigen::MatrixXd residuals = points;  // by columns, so that the loops below vectorise
-  Eigen::VectorXd heights(points.rows());
+  Track residuals = points(Eigen::seq(0, points.rows() - 1, kAxisStride), Eigen::indexing::all);
   for (Index axis = 0; axis < n; ++axis) {
-    heights.setZero();
-    for (Index c = 0; c < n; ++c) heights += residuals.col(c).cwiseAbs2();
+    const Signal heights = dot(residuals, residuals);
     const double highest = heights.maxCoeff();
     Vector direction = Vector::Zero(n);
     if (highest > kFlat) {
@@ -41,16 +40,15 @@ Matrix axes_of(const Matrix& points, bool mirror) {
     direction.normalize();
     axes.row(axis) = direction.transpose();
 
-    heights.setZero();
-    for (Index c = 0; c < n; ++c) heights += direction[c] * residuals.col(c);
-    for (Index c = 0; c < n; ++c) residuals.col(c) -= direction[c] * heights;
+    const Signal components = along(residuals, direction);
+    for (Index c = 0; c < n; ++c) residuals.col(c) -= direction[c] * components;
   }
   if (!mirror && axes.determinant() < 0) axes.row(n - 1) *= -1;
   return axes;
 }
 
 // Negative if x comes first, and zero if the two agree to within `tie`.
-int compare(const Matrix& x, const Matrix& y, double tie) {
+int compare(const Track& x, const Track& y, double tie) {
   for (Index i = 0; i < x.size(); ++i) {
     const double gap = x.data()[i] - y.data()[i];
     if (std::abs(gap) > tie) return gap < 0 ? -1 : 1;
@@ -58,7 +56,7 @@ int compare(const Matrix& x, const Matrix& y, double tie) {
   return 0;
 }
 
-bool precedes(const Matrix& x, const Matrix& y) {
+bool precedes(const Track& x, const Track& y) {
   const int coarse = compare(x, y, kCoarseTie);
   return (coarse != 0 ? coarse : compare(x, y, kFineTie)) < 0;
 }
@@ -66,11 +64,12 @@ bool precedes(const Matrix& x, const Matrix& y) {
 // The least of the readings that share a first point: two directions, and their mirror images.
 CanonicalSamples least_from(const Polyline& curve, double start, Index count,
                             const Options& options) {
-  Matrix points = curve.sample(count, start);
+  Track points = curve.sample(count, start);
   const Index n = points.cols();
   CanonicalSamples least;
   const auto offer = [&](const Matrix& axes, bool reversed) {
-    Matrix posed = points.lazyProduct(axes.transpose());
+    Track posed(count, n);
+    for (Index axis = 0; axis < n; ++axis) posed.col(axis) = along(points, axes.row(axis));
     if (least.points.size() == 0 || precedes(posed, least.points)) {
       least = {std::move(posed), axes, !options.closed && reversed ? 1 : start, reversed};
     }

@@ -8,7 +8,7 @@
 namespace flexform::curves {
 
 struct CanonicalSamples {
-  Matrix points;  // points * axes lie on the polyline
+  Track points;  // points * axes lie on the polyline
   Matrix axes;
   double start = 0;
   bool reversed = false;

@@ -1,10 +1,9 @@
 #include "curves/detail.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 #include "curves/smoothing.hpp"
 #include "curves/texture.hpp"
-#include "kernels/kernels.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -22,13 +21,11 @@ constexpr Feature kFormFeatures[] = {
     {18, Parity::direction},   // and along the tangent
 };
 constexpr Index kFormChannels = std::size(kFormFeatures);
-constexpr Index kChannels = kTextureChannels + kFormChannels;
-static_assert(kChannels == 8 * kernels::kDetailWords);
+static_assert(kTextureChannels + kFormChannels == sizeof(Detail));
 
 Track measure_form(const Matrix& samples, bool closed) {
   const Index z = samples.rows(), margin = z / 2 + 1;
-  const Track curve = pad(samples, margin, closed ? Ends::wrap : Ends::extend);
-  const Track here = samples;
+  const Track here = samples, curve = pad(here, margin, closed ? Ends::wrap : Ends::extend);
   // From each sample to the point that share of the length ahead, in units of that span.
   const auto arm = [&](double share) -> Track {
     const double at = static_cast<double>(margin) + share * static_cast<double>(z - !closed);
@@ -58,32 +55,32 @@ Track measure_form(const Matrix& samples, bool closed) {
 
 }  // namespace
 
-std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Texture& texture,
-                                          bool closed) {
-  const Index z = samples.rows();
+std::vector<Detail> measure_detail(const Matrix& samples, const Texture& texture, bool closed) {
   const Track form = measure_form(samples, closed);
-  std::vector<std::uint64_t> words(kernels::kDetailWords * z);
-  auto* bytes = reinterpret_cast<unsigned char*>(words.data());
-  for (Index c = 0; c < kChannels; ++c) {
-    const Index f = c - kTextureChannels;
-    for (Index i = 0; i < z; ++i) {
-      const int value = f < 0 ? texture(i, c) : to_byte(kFormFeatures[f].weight * form(i, f));
-      bytes[8 * (c / 8 * z + i) + c % 8] = static_cast<unsigned char>(value + 128);
-    }
+  std::vector<Detail> detail(samples.rows());
+  for (Index i = 0; i < samples.rows(); ++i) {
+    auto* byte = reinterpret_cast<unsigned char*>(detail[i].data());
+    const auto append = [&](int value) { *byte++ = static_cast<unsigned char>(value + 128); };
+    for (Index c = 0; c < kTextureChannels; ++c) append(texture(i, c));
+    for (Index c = 0; c < kFormChannels; ++c) append(to_byte(kFormFeatures[c].weight * form(i, c)));
   }
-  return words;
+  return detail;
 }
 
-std::uint64_t sign_changes(int word, Index dimension, bool reversed, bool mirrored) {
-  unsigned char bytes[8];
-  for (Index byte = 0, c = 8 * word; byte < 8; ++byte, ++c) {
-    const Feature& feature =
-        c < kTextureChannels ? kTextureFeatures[c] : kFormFeatures[c - kTextureChannels];
-    bytes[byte] = changes_sign(feature.parity, dimension, reversed, mirrored) ? 0xff : 0;
-  }
-  std::uint64_t mask;
-  std::memcpy(&mask, bytes, sizeof mask);
-  return mask;
+const Detail& sign_changes(Index dimension, bool reversed, bool mirrored) {
+  static const std::array<Detail, 8> masks = [] {
+    std::array<Detail, 8> made;
+    for (int k = 0; k < 8; ++k) {
+      auto* byte = reinterpret_cast<unsigned char*>(made[k].data());
+      const auto append = [&](const Feature& feature) {
+        *byte++ = changes_sign(feature.parity, k & 4 ? 3 : 2, k & 2, k & 1) ? 0xff : 0;
+      };
+      std::for_each(std::begin(kTextureFeatures), std::end(kTextureFeatures), append);
+      std::for_each(std::begin(kFormFeatures), std::end(kFormFeatures), append);
+    }
+    return made;
+  }();
+  return masks[4 * (dimension > 2) + 2 * reversed + mirrored];
 }
 
 }  // namespace flexform::curves

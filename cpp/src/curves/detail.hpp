@@ -1,23 +1,42 @@
 // Local detail: what the neighbourhood of each sample looks like, whatever the curve's pose.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include "flexform/curves/prepared.hpp"
+#include "kernels/kernels.hpp"
 
 namespace flexform::curves {
 
-// Each sample's texture and features of form as unsigned bytes. Word w of sample i is at [w z + i].
-std::vector<std::uint64_t> measure_detail(const Matrix& samples, const Texture& texture,
-                                          bool closed);
+// One sample's texture and features of form, a byte each, offset by 128.
+using Detail = std::array<std::uint64_t, kernels::kDetailWords>;
 
-// A mask of the bytes of a word that change sign on the reversed or mirrored curve.
-std::uint64_t sign_changes(int word, Index dimension, bool reversed, bool mirrored);
+// A difference of this many in the bytes counts as 1.
+constexpr double kDetailUnit = 200;
 
-// Bytes are offset by 128 and are never 0, so no carry crosses from one to the next.
-inline std::uint64_t change_signs(std::uint64_t word, std::uint64_t mask) {
-  return (word ^ mask) + (mask & 0x0101010101010101);
+std::vector<Detail> measure_detail(const Matrix& samples, const Texture& texture, bool closed);
+
+// A mask of the bytes that change sign on the reversed or mirrored curve.
+const Detail& sign_changes(Index dimension, bool reversed, bool mirrored);
+
+// No byte is 0, so no carry crosses from one to the next.
+inline Detail change_signs(Detail detail, const Detail& mask) {
+  for (std::size_t w = 0; w < detail.size(); ++w) {
+    detail[w] = (detail[w] ^ mask[w]) + (mask[w] & 0x0101010101010101);
+  }
+  return detail;
+}
+
+// The L1 difference of the bytes.
+inline int difference(const Detail& x, const Detail& y) {
+  const auto* p = reinterpret_cast<const unsigned char*>(x.data());
+  const auto* q = reinterpret_cast<const unsigned char*>(y.data());
+  int sum = 0;
+  for (std::size_t byte = 0; byte < sizeof x; ++byte) sum += std::abs(p[byte] - q[byte]);
+  return sum;
 }
 
 }  // namespace flexform::curves

@@ -17,43 +17,48 @@ struct Pair {
   double detail_weight;
 };
 
+// Sample i of a with sample j of b. Those of b are counted in the direction that is matched.
+struct Node {
+  int i, j;
+};
+
 // How b is laid against a.
 struct Alignment {
   bool reversed = false, mirrored = false;
-  int a_start = 0, b_start = 0;  // the nodes that meet; b's are counted in the direction matched
-  double* rotation = nullptr;    // n x n, row-major, applied to b; a reflection if mirrored
+  Node start{0, 0};
+  double* rotation = nullptr;  // n x n, row-major, applied to b; a reflection if mirrored
   double cost = 0;
-};
-
-struct Node {
-  int i, j;          // counted from the starts
-  float difference;  // in local detail
+  Node stretch{0, 0};  // from the start to a later node that the path is known to pass
 };
 
 // The lattice at one resolution, with its scratch space.
 class Lattice {
  public:
-  Lattice(const Options& options, int dimension, bool coarse);
+  // `segments` is fine_segments or coarse_segments. The band reaches at least `window` times that
+  // far to each side of its diagonal.
+  Lattice(const Options& options, int dimension, int segments, double window);
 
   int segments() const { return segments_; }
 
-  // Finds the best path, refits the rotation to it and records its cost. A loose path may start and
-  // end anywhere in the band; a tied one runs from the starts through every segment.
-  void run(const Pair& pair, Alignment& alignment, bool loose);
+  // Finds the best path from the alignment's start to `end`, which is counted from there. Either
+  // end may move along b by up to `slack`. The band must hold an end that a path can reach.
+  void find_path(const Pair& pair, const Alignment& alignment, Node end, int slack);
 
-  // The last run's nodes, from its end back to its start.
-  const std::vector<Node>& path() const { return path_; }
+  // The last path's nodes in order, counted from the start.
+  int node_count() const { return node_count_; }
+  Node node(int k) const { return path_[node_count_ - 1 - k]; }
 
-  // Moves the starts to the middle of the last run's path, where a loose one is most reliable.
-  void restart_from_middle(Alignment& alignment) const;
+  // Fits the rotation to the last path, and records the cost under that rotation.
+  void refit(Alignment& alignment);
 
  private:
   void lay_out_chords(const PreparedCurve& curve, int first, int count, bool reversed,
-                      const double* rotation, double scale, float sign, float* chords);
+                      const double* rotation, double scale, float* chords);
+  void lay_out_spread(int count, double scale, float* chords) const;
   void lay_out_detail(const PreparedCurve& curve, int first, int count, bool reversed,
                       bool mirrored, std::uint64_t* words) const;
   template <int Dimension>
-  void trace(int lane, double* covariance);
+  void trace(int lane);
 
   Options options_;
   int dimension_, segments_;
@@ -61,11 +66,14 @@ class Lattice {
   const kernels::Kernels& kernels_;
   kernels::Band band_;
   std::vector<int> nearest_sample_;
-  std::vector<float> floats_;
-  float *run_of_segments_, *a_chords_, *b_chords_;
+  float span_scales_[kernels::kLongestStep];
+  std::vector<float> transform_, floats_;
+  float *segment_run_, *a_chords_, *b_chords_;
   std::vector<std::uint64_t> a_detail_, b_detail_;
-  std::vector<double> matrices_;
-  std::vector<Node> path_;
+  std::vector<Node> path_;  // from the end back
+  int node_count_ = 0;
+  double cost_ = 0;
+  std::vector<double> covariance_, turn_, previous_;
 };
 
 inline int wrap(int i, int count) {
@@ -73,5 +81,8 @@ inline int wrap(int i, int count) {
   while (i >= count) i -= count;
   return i;
 }
+
+// The nearest node of a curve cut into `to` segments rather than `from`.
+inline int rescale(int node, int from, int to) { return (2 * node * to + from) / (2 * from); }
 
 }  // namespace flexform::curves

@@ -3,26 +3,28 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <tuple>
 
 #include "curves/candidates.hpp"
 #include "curves/detail.hpp"
 #include "curves/lattice.hpp"
 #include "curves/matcher.hpp"
+#include "curves/path_price.hpp"
 #include "curves/search_data.hpp"
 #include "tune.hpp"
 
 namespace flexform::curves {
 namespace {
 
-const double kDetailWeight = tune("DW", 0.02);
-const double kDetailScale = tune("DS", 1.1) / 220;
-const int kFinalists = tune("FINAL", 2);
-const double kFinalistMargin = tune("MARGIN", 1.1);
-const int kFinePasses = tune("PASSES", 1), kThoroughPasses = 4,
-          kThoroughFinalists = tune("TFINAL", 8);
-// Rounding a feature to a byte can go either way for two copies of a curve.
-constexpr float kRoundingSlack = 2;
+// The search weighs detail linearly. This is about the slope of distance^2 between typical curves.
+const double kDetailSlope = tune("DW", 4);
+
+// The half-widths of the bands, as shares of the curve.
+const double kWindow = 0.15, kThoroughWindow = tune("TWINDOW", 0.25), kStartWindow = 0.08;
+const int kFinalists = tune("FINAL", 2), kThoroughFinalists = 8, kThoroughPasses = 4;
+const double kFinalistMargin = tune("MARGIN", 1.1);  // of the best coarse cost
+const int kSameStart = tune("SAME", 2);              // in coarse segments
+
+double window(const Options& options) { return options.thorough ? kThoroughWindow : kWindow; }
 
 class Search {
  public:
@@ -30,9 +32,10 @@ class Search {
       : options_(options),
         dimension_(dimension),
         finder_(options, dimension),
-        coarse_(options, dimension, true),
-        fine_(options, dimension, false),
-        covariance_(dimension * dimension) {
+        coarse_(options, dimension, coarse_segments(options), window(options)),
+        fine_(options, dimension, fine_segments(options), window(options)),
+        start_(options, dimension, fine_segments(options), kStartWindow),
+        price_(options, dimension) {
     result_.rotation.resize(dimension, dimension);
   }
 
@@ -48,18 +51,16 @@ class Search {
     };
     const double unit = std::max(size_of(a), size_of(b));
     Pair pair{&a, &b, size_of(a) / unit, size_of(b) / unit, 0};
-    if (!srv) pair.detail_weight = kDetailWeight * options_.detail * pair.a_scale * pair.b_scale;
+    const double weight = srv ? 0 : options_.detail / kDetailUnit;
+    pair.detail_weight = kDetailSlope * options_.detail * weight * pair.a_scale * pair.b_scale;
 
     find_path(pair);
-    const double detail = record_path();
-    const double squared = (dimension_ == 2   ? refit<2>(pair)
-                            : dimension_ == 3 ? refit<3>(pair)
-                                              : refit<0>(pair)) /
-                           fine_.segments();
+    record_path();
+    const double squared =
+        price_.squared_length(pair, path_, best_.mirrored, result_.rotation.data());
+    const double detail = weight > 0 ? weight * mean_difference(pair, path_, best_.mirrored) : 0;
     result_.geodesic_length = unit * std::sqrt(squared);
-    const double weight = srv ? 0 : options_.detail * kDetailScale;
-    result_.distance =
-        unit * std::sqrt(squared + pair.a_scale * pair.b_scale * std::pow(weight * detail, 2));
+    result_.distance = unit * std::sqrt(squared + pair.a_scale * pair.b_scale * detail * detail);
     if (srv && !options_.keep_size) {  // the arc between two points of the unit sphere
       result_.distance = result_.geodesic_length =
           2 * std::asin(std::min(1.0, result_.distance / 2));
@@ -70,122 +71,93 @@ class Search {
  private:
   void find_path(const Pair& pair) {
     std::vector<Alignment>& candidates = finder_.find(pair);
-    if (options_.closed || candidates.size() > 1) {
-      for (Alignment& candidate : candidates) {
-        coarse_.run(pair, candidate, options_.closed);
-        if (options_.closed) coarse_.restart_from_middle(candidate);
-        static const bool again = tune("AGAIN", 0);
-        if (options_.closed && again) {
-          coarse_.run(pair, candidate, false);
-        }
-      }
-    }
-    keep_cheapest(candidates, options_.thorough ? kThoroughFinalists : kFinalists);
-
-    const double worth_refining = candidates[0].cost * kFinalistMargin;
-    best_.rotation = nullptr;
+    const int segments = coarse_.segments();
     for (Alignment& candidate : candidates) {
-      if (best_.rotation && !options_.thorough && candidate.cost >= worth_refining) break;
-      for (int* start : {&candidate.a_start, &candidate.b_start}) {
-        *start = (2 * *start * fine_.segments() + coarse_.segments()) / (2 * coarse_.segments());
-      }
-      for (int pass = 0; pass < (options_.thorough ? kThoroughPasses : kFinePasses); ++pass) {
-        if (pass > 0 && options_.closed) fine_.restart_from_middle(candidate);
-        fine_.run(pair, candidate, false);
-        if (best_.rotation && candidate.cost >= best_.cost) continue;
-        best_ = candidate;
-        path_ = fine_.path();
-      }
+      coarse_.find_path(pair, candidate, {segments, segments}, options_.closed ? segments : 0);
+      coarse_.refit(candidate);
+      if (!options_.closed) continue;
+      // A loose path is most reliable around its middle.
+      const int last = coarse_.node_count() - 1;
+      const Node from = coarse_.node(last * 3 / 8), to = coarse_.node(last - last * 3 / 8);
+      restart(candidate, from, segments);
+      candidate.stretch = {to.i - from.i, to.j - from.j};
     }
-  }
+    keep_cheapest(candidates, candidates.size());
 
-  // Writes the best path as sample numbers, and returns its mean difference in local detail.
-  double record_path() {
-    const int segments = fine_.segments();
-    const std::size_t nodes = path_.size();
-    result_.on_a.resize(nodes);
-    result_.on_b.resize(nodes);
-    double detail = 0;
-    for (std::size_t k = 0; k < nodes; ++k) {
-      const Node& node = path_[nodes - 1 - k];
-      result_.on_a[k] = best_.a_start + node.i;
-      result_.on_b[k] = best_.reversed ? segments - best_.b_start - node.j : best_.b_start + node.j;
-      if (k == 0 || options_.detail == 0) continue;
-      const Node& before = path_[nodes - k];
-      const int length = node.i - before.i + node.j - before.j;
-      detail += length * static_cast<double>(std::max(0.0f, node.difference - kRoundingSlack));
-    }
-    return detail / (2 * segments);
-  }
-
-  // Lists the vectors that the path compares, weighted, fits the rotation to them, and returns the
-  // sum of their squared gaps.
-  template <int Dimension>
-  double refit(const Pair& pair) {
-    const int n = Dimension > 0 ? Dimension : dimension_, segments = fine_.segments();
-    const int z = options_.samples, step = best_.reversed ? -1 : 1;
-    compared_.resize(4 * static_cast<std::size_t>(segments) * n);
-    double* end = compared_.data();
-    const auto list = [&](const PreparedCurve& curve, int from, int to, double factor) {
-      const double* p = curve.samples().data() + wrap(from, z) * n;
-      const double* q = curve.samples().data() + wrap(to, z) * n;
-      if (options_.method == Method::srv) {
-        double squared = 0;
-        for (int c = 0; c < n; ++c) squared += (q[c] - p[c]) * (q[c] - p[c]);
-        if (squared > 0) factor /= std::sqrt(segments * std::sqrt(squared));
-      }
-      for (int c = 0; c < n; ++c) *end++ = factor * segments * (q[c] - p[c]);
-    };
-    static const double roots[] = {0, 1, std::sqrt(1 / 2.0), std::sqrt(1 / 3.0),
-                                   std::sqrt(1 / 4.0)};
-    for (std::size_t k = 0; k + 1 < result_.on_a.size(); ++k) {
-      const auto i = static_cast<int>(result_.on_a[k]), j = static_cast<int>(result_.on_b[k]);
-      const int di = static_cast<int>(result_.on_a[k + 1]) - i;
-      const int dj = step * (static_cast<int>(result_.on_b[k + 1]) - j);
-      if (options_.method == Method::lattice) {
-        const double weight = roots[di + dj] / roots[2];
-        list(*pair.a, i, i + di, weight * pair.a_scale);
-        list(*pair.b, j, j + step * dj, weight * pair.b_scale);
+    best_.rotation = nullptr;
+    finalists_.clear();
+    for (const Alignment& candidate : candidates) {
+      if (!finalists_.empty() && !options_.thorough &&
+          candidate.cost >= finalists_[0].cost * kFinalistMargin)
+        break;
+      const auto repeats = [&](const Alignment& earlier) { return same_start(earlier, candidate); };
+      if (!options_.thorough && std::any_of(finalists_.begin(), finalists_.end(), repeats))
         continue;
-      }
-      for (int piece = 0; piece < di * dj; ++piece) {
-        const int on_a = i + piece % di, on_b = j + step * (piece % dj);
-        list(*pair.a, on_a, on_a + 1, roots[dj] * pair.a_scale);
-        list(*pair.b, on_b, on_b + step, roots[di] * pair.b_scale);
-      }
+      finalists_.push_back(candidate);
+      refine(pair, candidate);
+      if (static_cast<int>(finalists_.size()) ==
+          (options_.thorough ? kThoroughFinalists : kFinalists))
+        break;
     }
+  }
 
-    double fixed[Dimension > 0 ? Dimension * Dimension : 1];
-    double* covariance = Dimension > 0 ? fixed : covariance_.data();
-    std::fill_n(covariance, n * n, 0.0);
-    for (const double* a = compared_.data(); a < end; a += 2 * n) {
-      for (int r = 0; r < n; ++r) {
-        for (int c = 0; c < n; ++c) covariance[r * n + c] += a[r] * a[n + c];
-      }
+  bool same_start(const Alignment& x, const Alignment& y) const {
+    const int gap = wrap((x.start.j - x.start.i) - (y.start.j - y.start.i), coarse_.segments());
+    return x.reversed == y.reversed && x.mirrored == y.mirrored &&
+           std::min(gap, coarse_.segments() - gap) <= kSameStart;
+  }
+
+  static void restart(Alignment& alignment, Node from, int segments) {
+    alignment.start = {wrap(alignment.start.i + from.i, segments),
+                       wrap(alignment.start.j + from.j, segments)};
+  }
+
+  // Runs a coarse alignment on the full lattice, and keeps its path if that is the best so far.
+  void refine(const Pair& pair, Alignment alignment) {
+    const int segments = fine_.segments();
+    const auto finer = [&](Node node) -> Node {
+      return {rescale(node.i, coarse_.segments(), segments),
+              rescale(node.j, coarse_.segments(), segments)};
+    };
+    alignment.start = finer(alignment.start);
+    if (options_.closed) {
+      // A closed path is tied to one node, which the coarse lattice gives only roughly.
+      start_.find_path(pair, alignment, finer(alignment.stretch), finer({1, 1}).i + 1);
+      restart(alignment, start_.node(start_.node_count() / 2), segments);
     }
-    double* rotation = result_.rotation.data();
-    fit_rotation(covariance, n, best_.mirrored, options_.rotate, rotation);
-    double sum = 0;
-    for (const double* a = compared_.data(); a < end; a += 2 * n) {
-      double squared = 0;
-      for (int r = 0; r < n; ++r) {
-        double gap = a[r];
-        for (int c = 0; c < n; ++c) gap -= rotation[r * n + c] * a[n + c];
-        squared += gap * gap;
-      }
-      sum += squared;
+    for (int pass = 0; pass < (options_.thorough ? kThoroughPasses : 1); ++pass) {
+      if (pass > 0 && options_.closed)
+        restart(alignment, fine_.node(fine_.node_count() / 2), segments);
+      fine_.find_path(pair, alignment, {segments, segments}, 0);
+      fine_.refit(alignment);
+      if (best_.rotation && alignment.cost >= best_.cost) continue;
+      best_ = alignment;
+      path_.resize(fine_.node_count());
+      for (int k = 0; k < fine_.node_count(); ++k) path_[k] = fine_.node(k);
     }
-    // What is left between a curve and itself is the rounding of the rotation.
-    return sum < 1e-22 ? 0 : sum;
+  }
+
+  // Turns the best path's nodes into sample numbers.
+  void record_path() {
+    result_.on_a.resize(path_.size());
+    result_.on_b.resize(path_.size());
+    for (std::size_t k = 0; k < path_.size(); ++k) {
+      Node& node = path_[k];
+      node = {best_.start.i + node.i, best_.start.j + node.j};
+      if (best_.reversed) node.j = fine_.segments() - node.j;
+      result_.on_a[k] = node.i;
+      result_.on_b[k] = node.j;
+    }
   }
 
   Options options_;
   int dimension_;
   CandidateFinder finder_;
-  Lattice coarse_, fine_;
+  Lattice coarse_, fine_, start_;
+  PathPrice price_;
+  std::vector<Alignment> finalists_;
   Alignment best_;
   std::vector<Node> path_;
-  std::vector<double> compared_, covariance_;
   Correspondence result_;
 };
 

@@ -102,10 +102,10 @@ Polyline::Polyline(MatrixView points, bool closed) : closed_(closed) {
   }
 }
 
-Matrix Polyline::sample(Index count, double start) const {
+Track Polyline::sample(Index count, double start) const {
   const Index n = vertices_.cols(), last_edge = vertices_.rows() - 2;
   const double spacing = 1.0 / static_cast<double>(closed_ ? count : count - 1);
-  Matrix samples(count, n);
+  Track samples(count, n);
   Index edge = 0;
   for (Index k = 0; k < count; ++k) {
     double at = start + static_cast<double>(k) * spacing;

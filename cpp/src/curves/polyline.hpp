@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "flexform/matrix.hpp"
+#include "curves/track.hpp"
 
 namespace flexform::curves {
 
@@ -25,7 +25,7 @@ class Polyline {
   double length() const { return length_; }
 
   // `count` points at equal steps of arc length: from end to end, or once around from `start`.
-  Matrix sample(Index count, double start) const;
+  Track sample(Index count, double start) const;
 
   // The arc lengths of the vertices farthest from the centroid, ties included.
   std::vector<double> farthest_vertices() const;

@@ -10,7 +10,6 @@
 #include "curves/search_data.hpp"
 #include "curves/smoothing.hpp"
 #include "curves/texture.hpp"
-#include "tune.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -18,7 +17,7 @@ namespace {
 using State = PreparedCurve::State;
 
 // In samples. Without it, one outline sampled from two starts is far from itself.
-const double kSmoothing = tune("SMOOTH", 0.5);
+constexpr double kSmoothing = 0.5;
 // Copies of a curve then have equal samples, so that ties between paths break the same way.
 constexpr double kRounding = 1 << 30;
 
@@ -41,7 +40,7 @@ Index midpoint_count(const Options& options) {
   return options.method == Method::paper ? fine_segments(options) : 0;
 }
 
-Matrix every_row(const Matrix& points, Index first, Index stride, Index count) {
+Matrix every_row(const Track& points, Index first, Index stride, Index count) {
   return points(Eigen::seqN(first, count, stride), Eigen::indexing::all);
 }
 

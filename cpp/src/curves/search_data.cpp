@@ -4,19 +4,27 @@
 #include <cmath>
 #include <utility>
 
-#include "curves/detail.hpp"
 #include "curves/matcher.hpp"
-#include "tune.hpp"
+#include "curves/smoothing.hpp"
 
 namespace flexform::curves {
 namespace {
 
-const int kCoarseSegments = tune("COARSE", 50);
+constexpr int kCoarseSegments = 50;
 
-std::vector<float> by_coordinate(const Matrix& rows) {
+std::vector<float> by_coordinate(const Track& rows) {
   std::vector<float> values(rows.size());
-  Eigen::Map<Eigen::MatrixXf>(values.data(), rows.rows(), rows.cols()) = rows.cast<float>();
+  Eigen::Map<Eigen::ArrayXXf>(values.data(), rows.rows(), rows.cols()) = rows.cast<float>();
   return values;
+}
+
+// Segment vectors, as the method's cost compares them.
+Track cost_vectors(const Track& points, const Options& options) {
+  const Index count = points.rows() - !options.closed;
+  const Track ring = pad(points, 1, Ends::wrap);
+  const Track segments = (ring.middleRows(2, count) - ring.middleRows(1, count)) * count;
+  if (options.method != Method::srv) return segments;
+  return segments.colwise() / dot(segments, segments).sqrt().sqrt().max(1e-100);
 }
 
 // Sums the winding number over scan lines. Small loops, as where a thin stalk crosses itself, leave
@@ -55,18 +63,6 @@ int fine_segments(const Options& options) { return options.samples - !options.cl
 
 int coarse_segments(const Options& options) {
   return std::min(kCoarseSegments, fine_segments(options));
-}
-
-Matrix cost_vectors(const Matrix& points, const Options& options) {
-  const Index count = points.rows() - !options.closed;
-  Matrix vectors(count, points.cols());
-  for (Index i = 0; i < count; ++i) {
-    auto vector = vectors.row(i);
-    vector = (points.row(i + 1 < points.rows() ? i + 1 : 0) - points.row(i)) * count;
-    if (options.method == Method::srv && vector.squaredNorm() > 0)
-      vector /= std::sqrt(vector.norm());
-  }
-  return vectors;
 }
 
 SearchData::SearchData(const PreparedCurve::State& state, const Options& options) {

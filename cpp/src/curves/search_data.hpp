@@ -1,9 +1,9 @@
 // What the lattice search needs of one curve, derived once.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "curves/detail.hpp"
 #include "flexform/curves/prepared.hpp"
 
 namespace flexform::curves {
@@ -19,13 +19,10 @@ struct SearchData {
 
   // Segments in units of the mean one; for SRV, their square-root velocities.
   std::vector<float> fine, coarse;
-  std::vector<float> coarse_points;   // where the coarse segments start, centred
-  std::vector<std::uint64_t> detail;  // see measure_detail; only for Method::lattice
+  std::vector<float> coarse_points;  // where the coarse segments start, centred
+  std::vector<Detail> detail;        // only for Method::lattice
   int turning = 0;    // 1 or -1 for a planar outline with a clear inside, and otherwise 0
   double spread = 0;  // the mean squared radius, by which a pair is put in order
 };
-
-// Segment vectors, one a row, as the method's cost compares them.
-Matrix cost_vectors(const Matrix& points, const Options& options);
 
 }  // namespace flexform::curves

@@ -1,58 +1,50 @@
 #include "curves/smoothing.hpp"
 
 #include <cmath>
-#include <vector>
 
 namespace flexform::curves {
-namespace {
 
-void continued_row(MatrixView values, Index i, Ends ends, double* row) {
-  const Index last = values.rows() - 1;
-  const Index period = ends == Ends::wrap ? last + 1 : 2 * last;
-  const Index turns = (i >= 0 ? i : i - period + 1) / period;
-  i -= turns * period;
-  const bool back = i > last;
-  for (Index c = 0; c < values.cols(); ++c) {
-    row[c] = values(back ? period - i : i, c);
-    if (ends != Ends::extend) continue;
-    if (back) row[c] = 2 * values(last, c) - row[c];
-    row[c] += 2 * static_cast<double>(turns) * (values(last, c) - values(0, c));
-  }
-}
-
-}  // namespace
-
-Matrix pad(MatrixView values, Index margin, Ends ends) {
+Track pad(const Track& values, Index margin, Ends ends) {
   const Index count = values.rows();
-  Matrix padded(count + 2 * margin, values.cols());
-  padded.middleRows(margin, count) = values;
-  for (Index k = 1; k <= margin; ++k) {
-    continued_row(values, -k, ends, &padded(margin - k, 0));
-    continued_row(values, count - 1 + k, ends, &padded(margin + count - 1 + k, 0));
+  Track padded(count + 2 * margin, values.cols());
+  for (Index c = 0; c < values.cols(); ++c) {
+    const auto column = values.col(c);
+    auto before = padded.col(c).head(margin), after = padded.col(c).tail(margin);
+    padded.col(c).segment(margin, count) = column;
+    if (ends == Ends::wrap) {
+      before = column.tail(margin);
+      after = column.head(margin);
+      continue;
+    }
+    before = column.segment(1, margin).reverse();
+    after = column.segment(count - 1 - margin, margin).reverse();
+    if (ends == Ends::extend) {
+      before = 2 * column[0] - before;
+      after = 2 * column[count - 1] - after;
+    }
   }
   return padded;
 }
 
-Matrix smooth(MatrixView values, double sigma, Ends ends, Index stride) {
-  const Index count = values.rows(), n = values.cols();
+Track smooth(const Track& values, double sigma, Ends ends, Index stride) {
   const auto reach = static_cast<Index>(std::ceil(3 * sigma));
-  std::vector<double> weights(reach + 1, 1.0);
-  double total = 1;
+  Eigen::VectorXd weights(2 * reach + 1);
+  weights[reach] = 1;
   for (Index k = 1; k <= reach; ++k) {
-    weights[k] = std::exp(-0.5 * static_cast<double>(k * k) / (sigma * sigma));
-    total += 2 * weights[k];
+    weights[reach - k] = weights[reach + k] =
+        std::exp(-0.5 * static_cast<double>(k * k) / (sigma * sigma));
   }
+  weights /= weights.sum();
 
-  const Matrix padded = pad(values, reach, ends);
-  Matrix smoothed = Matrix::Zero((count + stride - 1) / stride, n);
-  // Without a stride the rows are one run of numbers, which vectorises.
-  const Index runs = stride == 1 ? 1 : smoothed.rows(), run = stride == 1 ? smoothed.size() : n;
-  for (Index k = 0; k <= reach; ++k) {
-    const double weight = weights[k] / total / (k == 0 ? 2 : 1);
-    for (Index r = 0; r < runs; ++r) {
-      const double* centre = padded.data() + (reach + r * stride) * n;
-      double* out = &smoothed(r, 0);
-      for (Index c = 0; c < run; ++c) out[c] += weight * (centre[c - k * n] + centre[c + k * n]);
+  const Track padded = pad(values, reach, ends);
+  Track smoothed = Track::Zero((values.rows() + stride - 1) / stride, values.cols());
+  for (Index c = 0; c < values.cols(); ++c) {
+    // Each order of the loops vectorises in its own case.
+    for (Index k = 0; stride == 1 && k < weights.size(); ++k) {
+      smoothed.col(c) += weights[k] * padded.col(c).segment(k, smoothed.rows());
+    }
+    for (Index r = 0; stride > 1 && r < smoothed.rows(); ++r) {
+      smoothed(r, c) = weights.dot(padded.col(c).segment(r * stride, weights.size()).matrix());
     }
   }
   return smoothed;

@@ -1,7 +1,7 @@
 // Gaussian smoothing along a curve.
 #pragma once
 
-#include "flexform/matrix.hpp"
+#include "curves/track.hpp"
 
 namespace flexform::curves {
 
@@ -12,10 +12,10 @@ enum class Ends {
   reflect,  // a quantity along an open curve
 };
 
-// `values` with `margin` more rows at each end.
-Matrix pad(MatrixView values, Index margin, Ends ends);
+// `values` with `margin` more rows at each end. The margin must be shorter than the values.
+Track pad(const Track& values, Index margin, Ends ends);
 
 // Every `stride`-th row of `values` after smoothing over `sigma` rows.
-Matrix smooth(MatrixView values, double sigma, Ends ends, Index stride = 1);
+Track smooth(const Track& values, double sigma, Ends ends, Index stride = 1);
 
 }  // namespace flexform::curves

@@ -7,7 +7,8 @@ namespace flexform::curves {
 namespace {
 
 constexpr int kBins = 100, kBinWidth = 8, kScales = 5;
-constexpr Index kMargin = 64;  // what the blurs of all scales use up at each end
+constexpr double kSegments = kBins * kBinWidth;
+constexpr Index kMargin = 72;  // what the blurs of all scales and the bins use up at each end
 
 // What is averaged along the curve. The height is how far blurring at one scale moves the curve
 // sideways, and the slope is how far it turns it. A signed square keeps the sign.
@@ -25,48 +26,58 @@ enum Moment {
   kMoments
 };
 
-Matrix bin_moments(const Matrix& grid, bool closed) {
-  const Index count = grid.rows();
+// A triangular average around every kBinWidth-th value. `values` has that many more at each end.
+void bin(const Signal& values, Eigen::Ref<Signal> bins) {
+  using Weights = Eigen::Array<double, 2 * kBinWidth, 1>;
+  const Weights triangle =
+      (kBinWidth - Weights::LinSpaced(-kBinWidth, kBinWidth - 1).abs()) / (kBinWidth * kBinWidth);
+  for (Index b = 0; b < bins.size(); ++b) {
+    bins[b] = (triangle * values.segment<2 * kBinWidth>(b * kBinWidth)).sum();
+  }
+}
+
+Track average_moments(const Track& grid, bool closed) {
+  const Index count = grid.rows() + 2 * kBinWidth, first = kMargin - kBinWidth, n = grid.cols();
   Track curve = pad(grid, kMargin, closed ? Ends::wrap : Ends::extend), blurred = curve;
-  const auto inside = [&](const Track& track, Index shift) {
-    return track.middleRows(kMargin + shift, count);
-  };
-  const auto velocity = [&](const Track& track) -> Track {
-    return (inside(track, 1) - inside(track, -1)) * (kBins * kBinWidth / 2.0);
-  };
-  Matrix moments(count, kMoments);
-  Track before;
+  Track velocity(count, n), finer_velocity(count, n), moved(count, n);
+  Track bins(kBins, kMoments);
   Index spent = 0;
   for (int scale = 0; scale < kScales; ++scale) {
     // A binomial blur with gaps: each doubles the scale at the same cost.
     const Index gap = Index{1} << scale;
     spent += 2 * gap;
     const Index valid = curve.rows() - 2 * spent;
-    const auto tap = [&](Index k) { return curve.middleRows(spent + k * gap, valid); };
-    blurred.middleRows(spent, valid) =
-        (6 * tap(0) + 4 * (tap(-1) + tap(1)) + (tap(-2) + tap(2))) * (1 / 16.0);
-    Track after = velocity(blurred);
+    for (Index c = 0; c < n; ++c) {
+      const auto tap = [&](Index k) { return curve.col(c).segment(spent + k * gap, valid); };
+      auto out = blurred.col(c);
+      out.segment(spent, valid) =
+          (6 * tap(0) + 4 * (tap(-1) + tap(1)) + (tap(-2) + tap(2))) * (1 / 16.0);
+      velocity.col(c) =
+          (out.segment(first + 1, count) - out.segment(first - 1, count)) * (kSegments / 2);
+      moved.col(c) =
+          (curve.col(c) - out).segment(first, count) * (kSegments / static_cast<double>(gap));
+    }
     if (scale > 0) {
       const Signal per_speed =
-          (dot(after, after) + 0.01).inverse();  // squared, and finite at cusps
-      const Signal height = wedge(inside(curve, 0) - inside(blurred, 0), after) *
-                            (kBins * kBinWidth / static_cast<double>(gap));
+          (dot(velocity, velocity) + 0.01).inverse();  // squared; finite at cusps
+      const Signal height = wedge(moved, velocity);
       constexpr Moment kHeights[] = {height_1, height_2, height_3, height_4};
-      moments.col(kHeights[scale - 1]) = height.square() * per_speed;
-      if (scale == 4) moments.col(signed_height_4) = height * height.abs() * per_speed;
+      bin(height.square() * per_speed, bins.col(kHeights[scale - 1]));
+      if (scale == 4) bin(height * height.abs() * per_speed, bins.col(signed_height_4));
       if (scale <= 2) {
-        const Signal slope = wedge(before, after);
-        moments.col(scale == 1 ? slope_1 : slope_2) = slope.square() * per_speed;
-        moments.col(scale == 1 ? signed_slope_1 : signed_slope_2) = slope * slope.abs() * per_speed;
+        const Signal slope = wedge(finer_velocity, velocity);
+        bin(slope.square() * per_speed, bins.col(scale == 1 ? slope_1 : slope_2));
+        bin(slope * slope.abs() * per_speed,
+            bins.col(scale == 1 ? signed_slope_1 : signed_slope_2));
       }
     }
-    before.swap(after);
+    finer_velocity.swap(velocity);
     curve.swap(blurred);
   }
 
   const Ends ends = closed ? Ends::wrap : Ends::reflect;
-  Matrix bins = smooth(moments, kBinWidth, ends, kBinWidth);
-  bins.leftCols(kWideMoments) = smooth(bins.leftCols(kWideMoments), 3.9, ends);
+  bins << smooth(bins.leftCols(kWideMoments), 4, ends),
+      smooth(bins.rightCols(kMoments - kWideMoments), 0.9, ends);
   return bins;
 }
 
@@ -74,15 +85,19 @@ Matrix bin_moments(const Matrix& grid, bool closed) {
 
 Index texture_segments(bool closed) { return kBinWidth * (kBins - !closed); }
 
-Texture measure_texture(const Matrix& dense, const Options& options) {
+Texture measure_texture(const Track& dense, const Options& options) {
   const bool closed = options.closed;
-  const Matrix bins = bin_moments(read_evenly(dense, texture_segments(closed), closed), closed);
+  const Index segments = texture_segments(closed);
+  const Track bins = average_moments(dense.rows() == segments + !closed
+                                         ? dense
+                                         : Track(read_evenly(dense.matrix(), segments, closed)),
+                                     closed);
   // Below each floor lies what pixels and rounding leave on a smooth curve.
   const auto roughness = [&](Moment energy, double floor) -> Signal {
-    return (1 + bins.col(energy).array() / floor).log();
+    return (1 + bins.col(energy) / floor).log();
   };
   const auto balance = [&](Moment signed_energy, Moment energy, double floor) -> Signal {
-    return bins.col(signed_energy).array() / (bins.col(energy).array() + floor);
+    return bins.col(signed_energy) / (bins.col(energy) + floor);
   };
   Matrix features(bins.rows(), kTextureChannels);
   features << roughness(height_1, 1e-4), roughness(height_2, 1e-4), roughness(height_3, 4e-4),
@@ -110,6 +125,8 @@ Matrix read_texture(const PreparedCurve& curve, const std::vector<double>& at, b
   return values;
 }
 
-Texture to_texture(const Matrix& values) { return values.unaryExpr(&to_byte); }
+Texture to_texture(const Matrix& values) {
+  return values.unaryExpr([](double value) { return to_byte(value); });
+}
 
 }  // namespace flexform::curves

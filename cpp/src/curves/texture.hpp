@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curves/feature.hpp"
+#include "curves/track.hpp"
 #include "flexform/curves/prepared.hpp"
 
 namespace flexform::curves {
@@ -25,7 +26,7 @@ constexpr Index kTextureChannels = std::size(kTextureFeatures);
 Index texture_segments(bool closed);
 
 // The texture at each sample, from a unit-length curve on at least texture_segments equal segments.
-Texture measure_texture(const Matrix& dense, const Options& options);
+Texture measure_texture(const Track& dense, const Options& options);
 
 // The texture at fractional sample numbers, as it reads on the reversed or mirrored curve.
 Matrix read_texture(const PreparedCurve& curve, const std::vector<double>& at, bool reversed,

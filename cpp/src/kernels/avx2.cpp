@@ -54,7 +54,7 @@ inline Floats detail_difference(const std::uint64_t* a, const std::uint64_t* b, 
 
 }  // namespace
 
-const Kernels avx2{"avx2", fill_band, correlate};
+const Kernels avx2{"avx2", sum_chords, fill_band, correlate};
 
 }  // namespace flexform::kernels
 

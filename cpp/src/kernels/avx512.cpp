@@ -56,7 +56,7 @@ inline Floats detail_difference(const std::uint64_t* a, const std::uint64_t* b, 
 
 }  // namespace
 
-const Kernels avx512{"avx512", fill_band, correlate};
+const Kernels avx512{"avx512", sum_chords, fill_band, correlate};
 
 }  // namespace flexform::kernels
 

@@ -3,6 +3,38 @@
 // the standard library or Eigen may be used here: the linker could pick this copy of a shared
 // inline function for a processor that cannot run it.
 
+template <int Dimension>
+void sum_chords_in(const Chords job) {
+  const int n = Dimension > 0 ? Dimension : job.dimension;
+  Floats scales[kLongestStep];
+  for (int span = 0; span < kLongestStep; ++span) scales[span] = broadcast(job.span_scales[span]);
+  for (int r = 0; r < n; ++r) {
+    const float* factors = job.transform + r * n;
+    for (int i = 0; i < job.count; i += kLanes) {
+      const float* last = job.segments + i + kLongestStep - 1;
+      Floats turned[kLongestStep];
+      for (int back = 0; back < kLongestStep; ++back) {
+        turned[back] = multiply(broadcast(factors[0]), load(last - back));
+        for (int c = 1; c < n; ++c) {
+          turned[back] = add(turned[back],
+                             multiply(broadcast(factors[c]), load(last - back + c * job.stride)));
+        }
+      }
+      for (int span = 0; span < kLongestStep; ++span) {
+        if (span > 0) turned[span] = add(turned[span], turned[span - 1]);
+        store(job.chords + span * job.span_stride + r * job.stride + i,
+              multiply(turned[span], scales[span]));
+      }
+    }
+  }
+}
+
+void sum_chords(const Chords& job) {
+  if (job.dimension == 2) return sum_chords_in<2>(job);
+  if (job.dimension == 3) return sum_chords_in<3>(job);
+  sum_chords_in<0>(job);
+}
+
 template <int Dimension, int S>
 inline Floats chord_gap(const float* a, const float* b, int dimension, int stride) {
   if (Dimension > 0) dimension = Dimension;
@@ -38,13 +70,11 @@ template <int Dimension, bool Detail>
 void fill_rows(const Band band) {
   for (int node = 1; node <= band.rows; ++node) {
     for (int lane = 0; lane < band.lanes; lane += kLanes) {
-      const int cell = node * (band.lanes + kBlock) + lane;
-      float* entry = band.costs + cell;
+      float* entry = band.costs + node * (band.lanes + kBlock) + lane;
       Floats detail = broadcast(0);
       if constexpr (Detail) {
         const Floats difference =
             detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
-        store(band.differences + cell, difference);
         detail = multiply(difference, broadcast(band.detail_weight));
       }
       const Floats by_two = minimum(arrive<Dimension, Detail, 1>(band, node, lane, entry, detail),

@@ -14,6 +14,7 @@ namespace flexform::kernels {
 
 // The widest vector, in floats. Row lengths are multiples of it.
 constexpr int kBlock = 16;
+constexpr int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * kBlock; }
 
 // A step advances di segments on a and dj on b, and costs |chord_a - chord_b|^2 times its weight.
 struct Step {
@@ -47,11 +48,22 @@ struct Band {
   // Rows of lanes + kBlock entries. The caller fills row 0, and makes the spare entries, and the
   // rows -1 and -2, unreachable.
   float* costs;
-  float* differences;  // out, laid out like costs: the L1 difference of each node
+};
+
+// The chords of a Band, from the segments that they span.
+struct Chords {
+  int count, dimension;
+  int stride, span_stride;
+  // Coordinate c of the segment that ends at node i: [c stride + i + kLongestStep - 1].
+  const float* segments;
+  const float* transform;    // row-major, applied to each segment
+  const float* span_scales;  // by the number of segments
+  float* chords;             // out, in whole vectors: [(s - 1) span_stride + c stride + i]
 };
 
 struct Kernels {
   const char* name;
+  void (*sum_chords)(const Chords& chords);
   void (*fill_band)(const Band& band);
   // sums[s] = the sum over i < count of a[i] b[i + s], for s < shifts, a multiple of kBlock.
   void (*correlate)(const float* a, const float* b, int count, int shifts, float* sums);

@@ -46,6 +46,6 @@ inline Floats detail_difference(const std::uint64_t* a, const std::uint64_t* b, 
 
 }  // namespace
 
-const Kernels scalar{"scalar", fill_band, correlate};
+const Kernels scalar{"scalar", sum_chords, fill_band, correlate};
 
 }  // namespace flexform::kernels

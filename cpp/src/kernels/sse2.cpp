@@ -44,7 +44,7 @@ inline Floats detail_difference(const std::uint64_t* a, const std::uint64_t* b, 
 
 }  // namespace
 
-const Kernels baseline{"baseline", fill_band, correlate};
+const Kernels baseline{"baseline", sum_chords, fill_band, correlate};
 
 }  // namespace flexform::kernels
 

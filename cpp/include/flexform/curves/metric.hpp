@@ -38,6 +38,15 @@ class Metric {
   // Throws ShapeError for the first curve that is unusable.
   std::vector<PreparedCurve> prepare(const std::vector<MatrixView>& curves,
                                      const Execution& execution = {}) const;
+  // The same for matrices of any kind. A copy of a view would not keep converted points alive.
+  template <class Points>
+  std::vector<PreparedCurve> prepare(const std::vector<Points>& curves,
+                                     const Execution& execution = {}) const {
+    std::vector<MatrixView> views;
+    views.reserve(curves.size());
+    for (const Points& points : curves) views.emplace_back(points);
+    return prepare(views, execution);
+  }
 
   // Throws ShapeError for the first curve that another kind of metric prepared, or that does not
   // have `dimension` coordinates.
