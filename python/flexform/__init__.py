@@ -23,7 +23,7 @@ _NAMES = {
     "learn.pca": ("PCA",),
     "learn.rerank": ("rerank",),
     "learn.retrieval": ("retrieval_scores",),
-    "surfaces": ("SurfaceMetric", "sparse_codes"),
+    "surfaces": ("PreparedSurface", "SurfaceMetric", "code_distance", "sparse_codes"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from . import datasets as datasets
     from . import io as io
     from . import lie as lie
+    from . import plot as plot
     from ._collection import Collection as Collection
     from ._errors import ShapeError as ShapeError
     from ._install import cmake_dir as cmake_dir
@@ -45,8 +46,12 @@ if TYPE_CHECKING:
     from .learn.kmedoids import KMedoids as KMedoids
     from .learn.neighbors import KNeighborsClassifier as KNeighborsClassifier
     from .learn.pca import PCA as PCA
+    from .learn.rerank import rerank as rerank
     from .learn.retrieval import retrieval_scores as retrieval_scores
+    from .surfaces import PreparedSurface as PreparedSurface
     from .surfaces import SurfaceMetric as SurfaceMetric
+    from .surfaces import code_distance as code_distance
+    from .surfaces import sparse_codes as sparse_codes
 else:
     # `from flexform import *` leaves out the submodules: plot needs an extra, and io is also a
     # standard module.
