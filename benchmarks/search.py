@@ -1,4 +1,4 @@
-"""Recall, speed-up and memory of Index: python benchmarks/search.py [real|synthetic]"""
+"""Index's recall, speed and memory: python benchmarks/search.py [synthetic|real|crowded]"""
 
 import resource
 import sys
@@ -69,7 +69,16 @@ def synthetic() -> None:
         print(f"the file has {path.stat().st_size / 1e6:.0f} MB and loads in {seconds:.1f} s")
 
 
+def crowded() -> None:
+    """Few classes, with thousands of shapes at nearly the same distance from a query."""
+    for title, metric, make in (
+        ("outlines of two classes", METRIC, ff.datasets.make_outlines),
+        ("3D curves of two classes", ff.CurveMetric(closed=False), ff.datasets.make_space_curves),
+    ):
+        compare(title, ff.Index(metric).add(make(2, 5000)), make(2, 25, seed=99))
+
+
 if __name__ == "__main__":
-    parts = {"synthetic": synthetic, "real": real}
+    parts = {"synthetic": synthetic, "real": real, "crowded": crowded}
     for part in sys.argv[1:] or parts:
         parts[part]()

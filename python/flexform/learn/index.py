@@ -111,7 +111,7 @@ class Index:
         exact : bool
             Compare with every shape. An index of up to 1,000 shapes always does.
         shortlist : int, optional
-            How many shapes to compare each query with. By default five times the square root of
+            How many shapes to compare each query with. By default six times the square root of
             the index's size, and at least 400 and ``40 * k``.
         n_jobs : int, optional
             Threads. By default, every core that the process may use.
@@ -126,7 +126,7 @@ class Index:
             raise ValueError("the index is empty: add shapes before querying it")
         k = min(check_count("k", k), len(self))
         if shortlist is None:
-            shortlist = max(int(5 * np.sqrt(len(self))), 40 * max(k, 10))
+            shortlist = max(int(6 * np.sqrt(len(self))), 40 * max(k, 10))
         if check_count("shortlist", shortlist) < k:
             raise ValueError(f"a shortlist of {shortlist} cannot hold k={k} results")
         queries = self._metric.prepare(shapes, n_jobs)
