@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from flexform._errors import naming_shapes
 from flexform._files import atomic_path
 from flexform.cli import options
 from flexform.cli.loading import Loader, describe
@@ -15,14 +16,14 @@ from flexform.cli.output import (
     give_table,
     named,
     picture,
-    print_columns,
+    print_facts,
     print_json,
     save_curves,
     save_table,
     say,
     wrote,
 )
-from flexform.cli.paths import split_selector
+from flexform.cli.paths import Input, split_selector
 
 _MOST_ON_A_SHEET = 1500
 
@@ -59,7 +60,7 @@ def outlines(
             say(f"The sheet has {len(shown)} of them, evenly chosen")
         columns = sheet_columns(len(shown))
         side = float(np.clip(10 / columns, 1, 2))
-        with picture(plot, side * columns, 1.17 * side * -(-len(shown) // columns)) as figure:
+        with picture(plot, side * columns, 1.22 * side * -(-len(shown) // columns)) as figure:
             contact_sheet(shown, ax=figure.subplots())
     if as_json or not (output or plot):
         table = named(data)
@@ -79,31 +80,51 @@ def outlines(
 @click.option("--model", type=options.MODELS, default="affine", help="[affine]")
 @click.option("--solver", type=click.Choice(["exact", "lbfgs"]), default="exact", help="[exact]")
 @click.option("--penalty", type=float, default=1.0, help="Scales the model's λ. [1]")
-@options.plot("the mesh, coloured by each vertex's objective")
+@click.option("--deformed", type=Input(), help="The same mesh, with its vertices moved.")
+@options.plot("the mesh, coloured by each vertex's objective or deformation")
 @options.as_json
 def codes(
-    mesh: str, output: Path | None, plot: Path | None, as_json: bool, **settings: Any
+    mesh: str,
+    output: Path | None,
+    deformed: str | None,
+    plot: Path | None,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Compute the sparse codes of a mesh or point cloud.
 
     Each vertex is written as a combination of a few others. Vertices count from 0, in the file's
     order. An .npz file is for scipy.sparse.load_npz, with the code of vertex i in column i.
 
+    With --deformed, the result is instead how far the code of each vertex moves.
+
     Examples:
       flexform codes cat.off -o codes.npz
-      flexform codes cat.off --model lp -o codes.csv
+      flexform codes before.ply --deformed after.ply -o change.csv --plot change.png
     """
     from scipy.sparse import save_npz
 
-    from flexform.surfaces import sparse_codes
+    from flexform.surfaces import code_distance, sparse_codes
 
-    data = Loader({}).read_one(mesh)
-    if data.closed is not None:
-        raise ValueError(f"'codes' is for meshes and point clouds, but {mesh} has a curve")
-    found = sparse_codes(data[0], **settings)
+    if deformed and output and output.suffix.lower() not in TABLES:
+        raise click.UsageError("with --deformed, the output is a .csv or .tsv table")
+    meshes = {path: _one_mesh(path) for path in filter(None, (mesh, deformed))}
+    with naming_shapes([mesh]):
+        found = sparse_codes(meshes[mesh], **settings)
+    entries = found.matrix.tocoo()
+    table = {"vertex": entries.col, "source": entries.row, "weight": entries.data}
+    label, values = "Objective", found.objectives
+    facts = {"vertices": len(values), "nonzeros": entries.nnz, "objective": found.objective}
+    facts["converged"] = found.converged
+    if deformed:
+        with naming_shapes([deformed]):
+            other = sparse_codes(meshes[deformed], **settings)
+        change = code_distance(found, other)
+        label, values = "Deformation", change.terms
+        table = {"vertex": range(len(values)), "deformation": values}
+        facts |= {"converged": found.converged and other.converged, "distance": change.distance}
     if output and output.suffix.lower() in TABLES:
-        entries = found.matrix.tocoo()
-        save_table(output, {"vertex": entries.col, "source": entries.row, "weight": entries.data})
+        save_table(output, table)
     elif output:
         with atomic_path(output) as scratch, scratch.open("wb") as file:
             save_npz(file, found.matrix)
@@ -112,13 +133,11 @@ def codes(
         from flexform.plot import mesh as draw
 
         with picture(plot) as figure:
-            draw(data[0], found.objectives, label="Objective", ax=figure.subplots())
-    facts = {"vertices": found.matrix.shape[0], "nonzeros": found.matrix.nnz}
-    facts |= {"objective": found.objective, "converged": found.converged}
+            draw(meshes[mesh], values, label=label, ax=figure.subplots())
     if as_json:
-        print_json({"name": data.names[0], **facts})
+        print_json(facts)
     else:
-        print_columns([name.capitalize(), value] for name, value in facts.items())
+        print_facts(facts)
 
 
 @options.command(options.LABELS, options.FOR_SHAPES)
@@ -175,3 +194,11 @@ def report(
     wrote(output)
     if as_json:
         print_json(analysis.summary())
+
+
+def _one_mesh(source: str) -> Any:
+    from flexform.io.surfaces import is_surface_source
+
+    if (path := Path(split_selector(source)[0])).exists() and not is_surface_source(path):
+        raise ValueError(f"'codes' is for meshes and point clouds, and {path} has none")
+    return Loader({}).read_one(source)[0]

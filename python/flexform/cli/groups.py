@@ -266,6 +266,7 @@ def _draw_means(path: Path, means: dict[str, Any], data: "Collection[Any]") -> N
         for i, (name, found) in enumerate(shown):
             axes = figure.add_subplot(rows, columns, i + 1, projection=projection)
             draw(found.shape, found.aligned, closed=data.closed, colour=colour(i), ax=axes)
+            axes.set_anchor("N")
             axes.set_title(f"{short(name)} (n = {len(found.aligned)})", size=10, **PLAIN)
 
 

@@ -23,8 +23,11 @@ if TYPE_CHECKING:
     from flexform.learn.retrieval import RetrievalScores
 
 _SECONDS_TO_CONNECT = 10
-_SCORES = {"nearest_neighbour": "Nearest neighbour", "map": "Mean average precision"}
-_SCORES["bulls_eye"] = "Bull's eye"
+_SCORES = {
+    "nearest_neighbour": "Nearest neighbour",
+    "map": "Mean average precision",
+    "bulls_eye": "Bull's eye",
+}
 _RANKS_SHOWN = 12
 
 _store = click.option(
@@ -193,10 +196,9 @@ def _cluster(address: str | None) -> Iterator[Any]:
 
 
 def _reranked(matrix: "Floats") -> "Floats":
-    import flexform
+    from flexform.learn.rerank import rerank
 
-    reranked: Floats = flexform.rerank(matrix)  # type: ignore[attr-defined]
-    return reranked
+    return rerank(matrix)
 
 
 def _write_matrix(path: Path | None, matrix: "Floats", names: Mapping[str, list[str]]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from flexform.cli.output import PICTURES
-from flexform.cli.paths import Input, Output, check_outputs, either
+from flexform.cli.paths import Input, Output, check_outputs, either, warn_of_strays
 from flexform.cli.program import write_examples
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -105,7 +105,7 @@ FOR_SHAPES = [*FOR_CURVES, *SURFACE_METRIC]
 class Command(click.Command):
     """Checks its paths before it runs, and has a help page in sections, with examples."""
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         given = ctx.params
         if "plot" in given and given.get("output") and given["output"].suffix.lower() in PICTURES:
             if given["plot"]:
@@ -119,7 +119,8 @@ class Command(click.Command):
         if "" in [given.get(str(p.name)) for p in self.params] or "" in paths(Input):
             raise click.UsageError("an argument is empty")
         check_outputs(paths(Input), paths(Output))
-        return super().invoke(ctx)
+        super().invoke(ctx)
+        warn_of_strays(paths(Input), paths(Output))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self.epilog:

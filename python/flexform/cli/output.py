@@ -48,6 +48,19 @@ def print_columns(rows: Iterable[Sequence[Any]]) -> None:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
+def print_facts(facts: Mapping[str, float | None]) -> None:
+    def plain(value: float) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return str(value) if isinstance(value, int) else f"{value:.6g}"
+
+    print_columns(
+        [name.replace("_", " ").capitalize(), plain(value)]
+        for name, value in facts.items()
+        if value is not None
+    )
+
+
 def save_table(path: Path, columns: Mapping[str, Any]) -> None:
     from flexform.io import write_table
 

@@ -13,7 +13,7 @@ from flexform.cli.output import (
     TABLES,
     give_curves,
     picture,
-    print_columns,
+    print_facts,
     print_json,
     save_table,
 )
@@ -83,11 +83,7 @@ def match(
     if as_json:
         print_json({name: getattr(found, name) for name in facts + arrays})
     else:
-        print_columns(
-            [name.replace("_", " ").capitalize(), _plain(value)]
-            for name in facts
-            if (value := getattr(found, name)) is not None
-        )
+        print_facts({name: getattr(found, name) for name in facts})
 
 
 @options.command(options.FOR_CURVES)
@@ -162,10 +158,6 @@ def transfer(
     give_curves(
         Collection([result], [given[2].name], closed=loader.metric.closed), output, plot, as_json
     )
-
-
-def _plain(value: float) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else f"{value:.6g}"
 
 
 def _draw_match(path: Path, loader: Loader, a: Any, b: Any, found: Any) -> None:

@@ -1,6 +1,7 @@
 """Inputs and outputs on the command line, checked before the long work."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -10,7 +11,7 @@ from typing import Any
 import click
 
 from flexform._errors import needs_extra
-from flexform.cli.output import PICTURES, say
+from flexform.cli.output import PICTURES, TABLES, say
 
 
 class Input(click.types.StringParamType):
@@ -58,23 +59,60 @@ def split_selector(source: str) -> tuple[str, str | None]:
 
 def check_outputs(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
     """Refuse to write over an input, or twice to one file."""
-    from flexform.io import CURVE_SUFFIXES
     from flexform.io.sources import find_files
-    from flexform.io.surfaces import SURFACE_SUFFIXES
 
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise click.UsageError("two outputs have the same path")
-    readable = {*CURVE_SUFFIXES, *SURFACE_SUFFIXES}
-    sources = [Path(split_selector(source)[0]).expanduser() for source in inputs]
-    files = [source for source in sources if source.is_file()]
-    if any(output.exists() for output in outputs):
-        for source in set(sources) - set(files):
-            with suppress(ValueError, OSError):  # the reader will say what is wrong
-                files += find_files(source, readable)
-    files += [file.with_suffix(".tri") for file in files if file.suffix == ".vert"]
-    for output in outputs:
-        if output.exists() and any(file.exists() and output.samefile(file) for file in files):
+    if not (existing := [output for output in outputs if output.exists()]):
+        return
+    named, found = [], []
+    for source in _paths(inputs):
+        if source.is_file():
+            named.append(source)
+            continue
+        with suppress(ValueError, OSError):  # the reader will say what is wrong
+            found += find_files(source, _readable_suffixes())
+    named += [file.with_suffix(".tri") for file in named + found if file.suffix == ".vert"]
+    named += [file.with_suffix(".vert") for file in named if file.suffix == ".tri"]
+    for output in existing:
+        if _among(output, named) or (_among(output, found) and not _is_passed_over(output)):
             raise ValueError(f"cannot write {output}: it is among the inputs; choose another path")
-        inside = any(output.resolve().is_relative_to(source.resolve()) for source in sources)
-        if inside and output.suffix.lower() in readable:
-            say(f"Warning: {output} is in an input folder, so a later run will try to read it")
+
+
+def warn_of_strays(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
+    """A mean written among its members would join them in the next run."""
+    for output in outputs:
+        inside = any(output.resolve().is_relative_to(path.resolve()) for path in _paths(inputs))
+        if inside and output.suffix.lower() in _readable_suffixes() and not _is_passed_over(output):
+            say(f"Warning: {output} is in an input folder: move it, or the next run will read it")
+
+
+def _paths(inputs: Sequence[str]) -> list[Path]:
+    return [Path(split_selector(source)[0]).expanduser() for source in inputs]
+
+
+def _readable_suffixes() -> set[str]:
+    from flexform.io import CURVE_SUFFIXES
+    from flexform.io.surfaces import SURFACE_SUFFIXES
+
+    return {*CURVE_SUFFIXES, *SURFACE_SUFFIXES}
+
+
+def _among(path: Path, files: Sequence[Path]) -> bool:
+    return any(file.exists() and path.samefile(file) for file in files)
+
+
+def _is_passed_over(path: Path) -> bool:
+    """Whether the readers know the file for a picture or a table of results."""
+    from flexform.io import ReadError, read_curves
+    from flexform.io.records import OWN_PICTURE
+    from flexform.io.tables import NO_COORDINATES
+
+    if path.suffix.lower() not in (*TABLES, *PICTURES):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            read_curves(path)
+    except ReadError as error:
+        return error.cause in (OWN_PICTURE.cause, NO_COORDINATES)
+    return False

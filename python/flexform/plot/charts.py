@@ -1,10 +1,12 @@
 """Pictures with scales: the morphospace, the cost table and precision against recall."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from flexform._types import Floats
@@ -77,7 +79,9 @@ def morphospace(
     order = np.random.default_rng(0).permutation(len(points))
     area = float(np.clip(600 / np.sqrt(len(points)), 4, 24))
     dots = [colours[i] for i in order]
-    ax.scatter(*points[order].T, s=area, c=dots, linewidths=0, alpha=0.7, zorder=2)
+    ax.scatter(
+        points[order, 0], points[order, 1], s=area, c=dots, linewidths=0, alpha=0.7, zorder=2
+    )
     if shapes is not None:
         shown = _with_room(points, size * reach * (1.05 if len(points) < 150 else 1.6))
         chosen, shades = [shapes[i] for i in shown], [colours[i] for i in shown]
@@ -108,13 +112,13 @@ def cost_table(
     rows, columns = _directions(first, closed), _directions(second, closed) @ match.rotation.T
     costs = 2 - 2 * rows @ columns.T * (-1 if match.reversed else 1)
     path = joined(np.column_stack([match.b_position, match.a_position]), closed)
+    shifts = [(0, 0)]
     if closed:  # The path leaves at one edge and comes back at the other.
-        wraps = np.flatnonzero((np.abs(np.diff(path, axis=0)) > 0.5).any(axis=1))
-        path = np.insert(path, wraps + 1, np.nan, axis=0)
+        path, shifts = np.unwrap(path, period=1, axis=0), list(product((-1, 0, 1), repeat=2))
 
     ax = axes(ax, 5.5, 4.5)
     image = ax.imshow(costs, "Blues", origin="lower", extent=(0, 1, 0, 1), vmin=0, vmax=4)
-    ax.plot(*path.T, color=ORANGE, linewidth=2, solid_capstyle="round")
+    ax.add_collection(LineCollection([path + s for s in shifts], colors=ORANGE, linewidths=2))
     ax.set(xlim=(0, 1), ylim=(0, 1))
     ax.figure.colorbar(image, ax=ax, shrink=0.7, label="Cost", ticks=range(5))
     return framed(ax, "Position along b", "Position along a")

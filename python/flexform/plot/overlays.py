@@ -83,7 +83,8 @@ def correspondence(
         line = joined(curve, closed)
         pieces = list(np.stack([line[:-1], line[1:]], axis=1))
         ax.add_collection(LineCollection(pieces, colors=shades, linewidths=2.4, capstyle="round"))
-        ax.scatter(*curve[marked].T, s=26, c=shades[marked], edgecolors="white", lw=0.7, zorder=3)
+        x, y = curve[marked].T
+        ax.scatter(x, y, s=26, c=shades[marked], edgecolors="white", lw=0.7, zorder=3)
     return bare(ax)
 
 

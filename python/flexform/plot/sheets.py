@@ -26,7 +26,8 @@ from flexform.plot._style import (
 )
 
 _FILLED = 0.82  # of a cell's width
-_ROW_WITH_CAPTIONS = 1.15
+_ROW_WITH_CAPTIONS = 1.2
+_LETTERS = 16  # that fit under a cell
 _BLUE_TO_ORANGE = LinearSegmentedColormap.from_list("", [BLUE, "#7b6f96", ORANGE])
 
 
@@ -52,8 +53,9 @@ def contact_sheet(
     require_count("names", names, len(shapes))
     colours, _ = class_colours(labels, len(shapes))
     width = columns or sheet_columns(len(shapes))
+    captions = None if names is None else [_in_two_lines(name) for name in names]
     cells = [divmod(i, width) for i in range(len(shapes))]
-    return _sheet(ax, shapes, cells, colours, closed, captions=names)
+    return _sheet(ax, shapes, cells, colours, closed, captions=captions)
 
 
 def geodesic(steps: ArrayLike, *, closed: bool | None = None, ax: Axes | None = None) -> Axes:
@@ -154,7 +156,7 @@ def retrieval(
         else:
             colours += [INK, *np.where(np.asarray(correct)[row], GREEN, ORANGE).tolist()]
         captions += [own_names[row], *([""] * len(found) if names is None else names[row])]
-    ax = _sheet(ax, drawn, cells, colours, closed, captions=captions)
+    ax = _sheet(ax, drawn, cells, colours, closed, captions=[short(c, _LETTERS) for c in captions])
     for (row, column), distance in np.ndenumerate(
         np.asarray([] if distances is None else distances)
     ):
@@ -167,6 +169,12 @@ def retrieval(
 def evenly(count: int, most: int) -> Any:
     """Up to ``most`` of the positions below ``count``, evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def _in_two_lines(name: str) -> str:
+    text = short(name, 2 * _LETTERS)
+    middle = (len(text) + 1) // 2
+    return text if len(text) <= _LETTERS else f"{text[:middle]}\n{text[middle:]}"
 
 
 def _sheet(
@@ -191,8 +199,14 @@ def _sheet(
     ax = axes(ax, inches * (right - left), inches * (0.7 - bottom))
     place(ax, shapes, centres, 0.94 if together else _FILLED, colours, closed, together)
     for (x, y), caption in zip(centres, [] if captions is None else captions, strict=False):
-        style = {"ha": "center", "va": "top", "size": 7, "color": INK, "in_layout": False}
-        ax.text(x, y - 0.45, short(caption, 17), **style, **PLAIN)
+        style: dict[str, Any] = {
+            "ha": "center",
+            "va": "top",
+            "size": 7,
+            "color": INK,
+            "in_layout": False,
+        }
+        ax.text(x, y - 0.45, caption, **style, **PLAIN)
     for row, title in enumerate(titles):
         ax.text(-0.58, -row * pitch, title, ha="right", va="center", size=9, color=INK, **PLAIN)
     bare(ax).set(xlim=(left, right), ylim=(bottom - 0.05, 0.5))
