@@ -124,16 +124,14 @@ class Loader:
 
     def _read_files(self, paths: Sequence[str], labelled: bool) -> "Collection[Any]":
         from flexform.io import ReadWarning, read_curves
-        from flexform.io.surfaces import is_surface_source, read_surfaces
+        from flexform.io.surfaces import read_surfaces
 
         settings = self._settings(options.JOBS, options.FILES, options.LABELS if labelled else [])
         for_curves = self._settings(options.CURVE_FILES)
         if self.metric is not None and not self.has_meshes:
             for_curves.setdefault("closed", self.metric.closed)
-        # An .xyz file is a cloud of points, unless it is known to be an open or closed curve.
-        as_curves = "closed" in for_curves and not any(map(_is_mesh_file, paths))
         with warnings.catch_warnings(action="ignore", category=ReadWarning):
-            if as_curves or not is_surface_source(paths):
+            if not _has_meshes(paths, xyz_is_curve="closed" in for_curves):
                 return read_curves(paths, **settings, **for_curves)
             if self._curves_only:
                 command = click.get_current_context().info_name
@@ -196,12 +194,16 @@ def require_labels(data: "Collection[Any]") -> Any:
     return data.labels
 
 
-def _is_mesh_file(path: str) -> bool:
-    from flexform.io.surfaces import is_surface_source
+def _has_meshes(paths: Sequence[str], xyz_is_curve: bool) -> bool:
+    from flexform.io import CURVE_SUFFIXES
+    from flexform.io.sources import find_files
+    from flexform.io.surfaces import SURFACE_SUFFIXES, is_surface_source
 
-    return path.lower().endswith((".npz", ".mat", ".obj", ".off", ".ply", ".stl", ".glb")) and (
-        is_surface_source(path)
-    )
+    if not is_surface_source(paths):
+        return False
+    files = find_files(paths, {*CURVE_SUFFIXES, *SURFACE_SUFFIXES, ".tri"})
+    others = [file for file in files if file.suffix.lower() != ".xyz"]
+    return not xyz_is_curve or (bool(others) and is_surface_source(others))
 
 
 def _not_among(path: str, name: str, data: "Collection[Any]") -> str:
