@@ -1,5 +1,6 @@
 """Redraws the pictures in docs/images: python docs/draw_pictures.py"""
 
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import flexform as ff
 import numpy as np
 from flexform import plot
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -30,7 +32,7 @@ def panels(layout: str, titles: dict[str, str], size: tuple[float, float], **gri
     return figure, axes
 
 
-def save(figure: Figure, name: str, dpi: int = 130) -> None:
+def save(figure: Figure, name: str, dpi: int = 150) -> None:
     figure.savefig(drawn := BytesIO(), dpi=dpi, bbox_inches="tight")
     with Image.open(drawn) as image:
         small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=0)
@@ -38,7 +40,7 @@ def save(figure: Figure, name: str, dpi: int = 130) -> None:
 
 
 def draw_match(ax: Any) -> None:
-    match = METRIC.match(outline("fish-1"), outline("fish-9"))
+    match = METRIC.match(outline("bird-1"), outline("bird-9"))
     plot.correspondence(match.a, match.b, ax=ax)
 
 
@@ -47,11 +49,14 @@ def draw_mean(ax: Any) -> None:
     plot.mean(mean.shape, mean.aligned, ax=ax)
 
 
-def draw_morphospace(ax: Any) -> Any:
+def draw_morphospace(ax: Any) -> None:
+    leaves = ff.datasets.make_outlines(1, 140, points=300, variation=2, random_pose=False)
     pca = ff.PCA(METRIC, 2)
-    scores = pca.fit_transform(LEAVES)
-    plot.morphospace(scores, LEAVES, explained=pca.explained_variance_ratio_, size=0.11, ax=ax)
-    return pca
+    scores = pca.fit_transform(leaves)
+    autumn = LinearSegmentedColormap.from_list("", ["#009e73", "#c9a000", "#d55e00", "#b5123b"])
+    colours = list(autumn(Normalize()(scores[:, 0])))
+    explained = pca.explained_variance_ratio_
+    plot.morphospace(scores, leaves, explained=explained, size=0.1, colours=colours, ax=ax)
 
 
 def draw_meshes(ax: Any) -> None:
@@ -68,13 +73,17 @@ def overview() -> None:
         "S": "Match meshes",
     }
     figure, axes = panels(
-        "GGG;MAP;SSP", titles, (12, 6.8), width_ratios=[1.9, 1, 2.7], height_ratios=[0.9, 1, 1.1]
+        "GGG;MAP;SSP",
+        titles,
+        (12, 6.6),
+        width_ratios=[2.1, 0.85, 2.6],
+        height_ratios=[1, 0.85, 1.25],
     )
-    plot.geodesic(METRIC.geodesic(outline("maple-1"), outline("butterfly-1"), 8), ax=axes["G"])
+    upright = replace(METRIC, rotate=False)
+    plot.geodesic(upright.geodesic(outline("fish-1"), outline("bird-1"), 8), ax=axes["G"])
     draw_match(axes["M"])
     draw_mean(axes["A"])
     draw_morphospace(axes["P"])
-    axes["P"].get_legend().remove()
     draw_meshes(axes["S"])
     save(figure, "overview")
 
@@ -87,7 +96,7 @@ def gallery() -> None:
         (14, 10),
         per_subplot_kw={"G": {"projection": "3d"}},
     )
-    a, b = outline("fish-1"), outline("fish-9")
+    a, b = outline("bird-1"), outline("bird-9")
     draw_match(axes["A"])
     plot.cost_table(a, b, METRIC.match(a, b), ax=axes["B"])
     draw_mean(axes["C"])

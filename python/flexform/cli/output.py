@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from flexform._files import atomic_path
 
@@ -71,7 +72,7 @@ def save_table(path: Path, columns: Mapping[str, Any]) -> None:
 def give_table(
     columns: Mapping[str, Any], output: Path | None, as_json: bool, **summary: Any
 ) -> None:
-    """Write the table to ``output``, or else print it. JSON has the summary too."""
+    """Write the table to ``output``; without any -o, print it. JSON has the summary too."""
     from flexform.io import write_table
 
     if output:
@@ -79,7 +80,10 @@ def give_table(
     if as_json:
         rows = [dict(zip(columns, row, strict=True)) for row in _rows(columns)]
         print_json({**summary, "rows": rows})
-    elif not output:
+    elif click.get_current_context().get_parameter_source("output") in (
+        None,
+        ParameterSource.DEFAULT,
+    ):
         write_table(sys.stdout, list(columns), _rows(columns))
 
 

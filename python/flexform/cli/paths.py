@@ -106,7 +106,7 @@ def _is_passed_over(path: Path) -> bool:
     """Whether the readers know the file for a picture or a table of results."""
     from flexform.io import ReadError, read_curves
     from flexform.io.records import OWN_PICTURE
-    from flexform.io.tables import NO_COORDINATES
+    from flexform.io.rows import NO_COORDINATES
 
     if path.suffix.lower() not in (*TABLES, *PICTURES):
         return False

@@ -13,7 +13,10 @@ from numpy.typing import ArrayLike
 
 INK, GREY, FAINT = "#22303c", "#8a96a0", "#d5dbe0"
 # Okabe and Ito's colours come first, as they stay apart for colour-blind readers.
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#8c6d31")
+PALETTE = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#6a3d9a", "#8c6d31", "#b5123b", "#8aac1e", "#555f69", "#1b2a80"),
+)
 BLUE, ORANGE, GREEN = PALETTE[:3]
 # Users' text is never read as a formula.
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}

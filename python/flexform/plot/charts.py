@@ -114,7 +114,8 @@ def cost_table(
     path = joined(np.column_stack([match.b_position, match.a_position]), closed)
     shifts = [(0, 0)]
     if closed:  # The path leaves at one edge and comes back at the other.
-        path, shifts = np.unwrap(path, period=1, axis=0), list(product((-1, 0, 1), repeat=2))
+        path[:] = np.unwrap(path, period=1, axis=0)
+        shifts = list(product((-1, 0, 1), (-1, 0, 1)))
 
     ax = axes(ax, 5.5, 4.5)
     image = ax.imshow(costs, "Blues", origin="lower", extent=(0, 1, 0, 1), vmin=0, vmax=4)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
-from flexform.plot._drawing import is_closed, place
+from flexform.plot._drawing import fitted, is_closed, joined, place
 from flexform.plot._style import (
     BLUE,
     FAINT,
@@ -25,7 +26,7 @@ from flexform.plot._style import (
     short,
 )
 
-_FILLED = 0.82  # of a cell's width
+_FILLED, _FILLED_TOGETHER = 0.82, 0.94  # of a cell's width
 _ROW_WITH_CAPTIONS = 1.2
 _LETTERS = 16  # that fit under a cell
 _BLUE_TO_ORANGE = LinearSegmentedColormap.from_list("", [BLUE, "#7b6f96", ORANGE])
@@ -92,9 +93,20 @@ def modes(
         ]
     curves = list(grid.reshape(-1, *grid.shape[2:]))
     ax = _sheet(ax, curves, cells, colours, closed, titles=titles, together=True)
-    for column, deviation in enumerate([] if deviations is None else deviations):
+    if deviations is None:
+        return ax
+    for column, deviation in enumerate(deviations):
         heading = f"{deviation:+g} SD".replace("-", "−") if deviation else "mean"
         ax.text(column, 0.5, heading, ha="center", va="bottom", size=9, color=INK)
+        if deviation == 0:  # Small changes only show against the mean.
+            mean = joined(
+                _FILLED_TOGETHER * fitted(curves, True)[column], is_closed(closed, curves)
+            )
+            ghosts = [mean + np.array([x, -y]) for y, x in cells]
+            ax.add_collection(
+                LineCollection(ghosts, colors=[(INK, 0.35)], linewidths=0.5, zorder=4)
+            )
+    ax.set_ylim(top=0.75)
     return ax
 
 
@@ -173,8 +185,11 @@ def evenly(count: int, most: int) -> Any:
 
 def _in_two_lines(name: str) -> str:
     text = short(name, 2 * _LETTERS)
-    middle = (len(text) + 1) // 2
-    return text if len(text) <= _LETTERS else f"{text[:middle]}\n{text[middle:]}"
+    if len(text) <= _LETTERS:
+        return text
+    cuts = range(len(text) - _LETTERS, _LETTERS + 1)
+    cut = min(cuts, key=lambda at: (text[at - 1].isalnum(), abs(2 * at - len(text))))
+    return f"{text[:cut]}\n{text[cut:]}"
 
 
 def _sheet(
@@ -197,7 +212,7 @@ def _sheet(
     bottom = centres[:, 1].min() + 0.5 - pitch
     inches = min(1.0, 40 / max(right - left, 0.5 - bottom))
     ax = axes(ax, inches * (right - left), inches * (0.7 - bottom))
-    place(ax, shapes, centres, 0.94 if together else _FILLED, colours, closed, together)
+    place(ax, shapes, centres, _FILLED_TOGETHER if together else _FILLED, colours, closed, together)
     for (x, y), caption in zip(centres, [] if captions is None else captions, strict=False):
         style: dict[str, Any] = {
             "ha": "center",
