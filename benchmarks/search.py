@@ -1,4 +1,4 @@
-"""Index's recall, speed and memory: python benchmarks/search.py [synthetic|real|crowded]"""
+"""Index's recall, speed and memory: python benchmarks/search.py [PART ...]"""
 
 import resource
 import sys
@@ -78,7 +78,13 @@ def crowded() -> None:
         compare(title, ff.Index(metric).add(make(2, 5000)), make(2, 25, seed=99))
 
 
+def surfaces() -> None:
+    index = ff.Index(ff.SurfaceMetric()).add(ff.datasets.make_surfaces(4, 500, vertices=300))
+    queries = index.metric.prepare(ff.datasets.make_surfaces(4, 10, vertices=300, seed=99))
+    compare("prepared surfaces", index, queries)
+
+
 if __name__ == "__main__":
-    parts = {"synthetic": synthetic, "real": real, "crowded": crowded}
+    parts = {"synthetic": synthetic, "real": real, "crowded": crowded, "surfaces": surfaces}
     for part in sys.argv[1:] or parts:
         parts[part]()

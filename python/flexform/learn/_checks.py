@@ -1,7 +1,10 @@
 """Checks on the arguments of estimators and searches."""
 
 import numbers
+from collections.abc import Sequence
+from typing import Any
 
+from flexform._errors import ShapeError
 from flexform._metric import Metric
 
 
@@ -18,3 +21,11 @@ def check_count(name: str, value: object, shapes: int | None = None) -> int:
     if shapes is not None and int(value) > shapes:
         raise ValueError(f"{name} is {value}, but the number of shapes is only {shapes}")
     return int(value)
+
+
+def check_comparable(metric: Metric, known: Sequence[Any], new: Sequence[Any]) -> None:
+    """Two lists that were prepared apart may still differ, as curves can in their dimension."""
+    try:
+        metric.prepare([*known[:1], *new[:1]], 1)
+    except ShapeError as error:
+        raise ShapeError(0, error.cause) from None

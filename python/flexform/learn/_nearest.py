@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from flexform._execution import Progress
 from flexform._metric import Metric
 from flexform._types import Floats, Ints
+from flexform.learn._checks import check_comparable
 from flexform.learn._matrices import row_slices, smallest
 
 
@@ -20,6 +21,7 @@ def nearest(
     Without queries, each shape is a query and is left out of its own results.
     """
     rows = shapes if queries is None else queries
+    check_comparable(metric, shapes, rows)
     distances, positions = np.empty((len(rows), k)), np.empty((len(rows), k), dtype=np.int64)
     with Progress("Searching") as progress:
         for part in row_slices(len(rows), len(shapes)):
@@ -43,8 +45,7 @@ def nearest_by_shortlist(
     """As ``nearest``, among the ``shortlist`` shapes whose descriptors are nearest a query's."""
     distances = np.empty((len(queries), k))
     positions = np.empty((len(queries), k), dtype=np.int64)
-    # Refuses queries that cannot be compared, before their descriptors fail less clearly.
-    metric._pairwise(queries[:1], shapes[:1], 1)
+    check_comparable(metric, shapes, queries)
     with Progress("Searching") as progress:
         for i, wanted in enumerate(metric._descriptors(queries, n_jobs)):
             misfit = _squared_distances(descriptors, wanted)

@@ -12,7 +12,7 @@ from flexform._errors import naming_shapes
 from flexform._files import PathLike
 from flexform._metric import Metric
 from flexform._types import Floats, Ints
-from flexform.learn._checks import check_count, check_metric
+from flexform.learn._checks import check_comparable, check_count, check_metric
 from flexform.learn._index_file import Contents, read_index, write_index
 from flexform.learn._nearest import nearest, nearest_by_shortlist
 
@@ -82,11 +82,9 @@ class Index:
             raise ValueError(f"there are {len(shapes)} shapes but {len(given)} names")
         with naming_shapes(given):
             prepared = self._metric.prepare(shapes, n_jobs)
+            check_comparable(self._metric, self._shapes, prepared)
         if not prepared:
             return self
-        if self._shapes:
-            # Refuses what could never be compared with the rest, such as another dimension.
-            self._metric._pairwise(self._shapes[:1], prepared[:1], 1)
         self._descriptor_batches.append(self._metric._descriptors(prepared, n_jobs))
         self._names += given or map(str, range(len(self), len(self) + len(prepared)))
         self._shapes += prepared

@@ -87,7 +87,7 @@ class KMeans(CentreClustering):
         """Cluster the curves ``X``."""
         geodesic = geodesic_metric(check_metric(self.metric))
         max_iter = check_count("max_iter", self.max_iter)
-        if not 0 <= self.tol < 1:
+        if not (isinstance(self.tol, int | float | np.floating) and 0 <= self.tol < 1):
             raise ValueError(f"tol must be at least 0 and below 1, not {self.tol!r}")
         shapes = self.metric.prepare(X, self.n_jobs)
         k = check_count("n_clusters", self.n_clusters, len(shapes))

@@ -145,7 +145,8 @@ def _number_classes(labels: ArrayLike, count: int, axis: str, numbers: dict[Any,
         given = "there are none" if labels is None else f"their shape is {values.shape}"
         raise ValueError(f"the {count} {axis}s need one label each, but {given}")
     for position, value in enumerate(values):
-        if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+        # NaN, and pandas' NA, are not plainly equal to themselves.
+        if value is None or str(value == value) != "True":
             raise ValueError(f"the label of {axis} {position} is missing")
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
 

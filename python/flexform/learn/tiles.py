@@ -13,6 +13,7 @@ from flexform._execution import Progress, thread_count
 from flexform._files import PathLike
 from flexform._metric import Metric
 from flexform._types import Floats
+from flexform.learn._checks import check_comparable
 from flexform.learn._settings import describe
 from flexform.learn._store import TileStore
 
@@ -43,8 +44,7 @@ def tiled_pairwise(
     # Bad arguments fail here, before they can claim a store.
     thread_count(n_jobs)
     _check_client(client)
-    if columns is not None:
-        metric._pairwise(rows[:1], columns[:1], 1)
+    check_comparable(metric, rows, columns or ())
     tile = int(np.clip(np.ceil(max(shape) / _TILES_A_SIDE), 4, _LARGEST_TILE))
 
     if store is None:
