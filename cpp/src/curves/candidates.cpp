@@ -5,18 +5,17 @@
 
 #include "curves/search_data.hpp"
 #include "lie/procrustes.hpp"
-#include "tune.hpp"
 
 namespace flexform::curves {
 namespace {
 
 // For each direction and mirror image of a closed curve, and among them all.
-const int kStarts = tune("CAND", 3), kCandidates = tune("TOTAL", 4);
+constexpr int kStarts = 3, kCandidates = 4;
 constexpr int kThoroughStarts = 16;
 constexpr int kReadings = 4;
-const double kApart = tune("APART", 0.12);  // the least share of the curve between two starts
+constexpr double kApart = 0.12;  // the least share of the curve between two starts
 // What half of an open curve must gain, for each segment, from a rotation of its own.
-const double kNotableGain = tune("NOTABLE", 0.4);
+constexpr double kNotableGain = 0.4;
 
 }  // namespace
 

@@ -35,6 +35,9 @@ inline int difference(const Detail& x, const Detail& y) {
   const auto* p = reinterpret_cast<const unsigned char*>(x.data());
   const auto* q = reinterpret_cast<const unsigned char*>(y.data());
   int sum = 0;
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1  // unrolled, GCC no longer sees that this is one vector instruction
+#endif
   for (std::size_t byte = 0; byte < sizeof x; ++byte) sum += std::abs(p[byte] - q[byte]);
   return sum;
 }

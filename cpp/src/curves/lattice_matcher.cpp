@@ -10,19 +10,18 @@
 #include "curves/matcher.hpp"
 #include "curves/path_price.hpp"
 #include "curves/search_data.hpp"
-#include "tune.hpp"
 
 namespace flexform::curves {
 namespace {
 
 // The search weighs detail linearly. This is about the slope of distance^2 between typical curves.
-const double kDetailSlope = tune("DW", 4);
+constexpr double kDetailSlope = 4;
 
 // The half-widths of the bands, as shares of the curve.
-const double kWindow = 0.15, kThoroughWindow = tune("TWINDOW", 0.25), kStartWindow = 0.08;
-const int kFinalists = tune("FINAL", 2), kThoroughFinalists = 8, kThoroughPasses = 4;
-const double kFinalistMargin = tune("MARGIN", 1.1);  // of the best coarse cost
-const int kSameStart = tune("SAME", 2);              // in coarse segments
+constexpr double kWindow = 0.15, kThoroughWindow = 0.25, kStartWindow = 0.08;
+constexpr int kFinalists = 2, kThoroughFinalists = 8, kThoroughPasses = 4;
+constexpr double kFinalistMargin = 1.1;  // of the best coarse cost
+constexpr int kSameStart = 2;              // in coarse segments
 
 double window(const Options& options) { return options.thorough ? kThoroughWindow : kWindow; }
 

@@ -56,13 +56,26 @@ inline Floats arrive(const Band& band, int node, int lane, const float* entry, F
   Floats cost = chord_gap<Dimension, S>(band.a_chords + node, band.b_chords + node + lane,
                                         band.dimension, band.stride);
   if (S > 0) cost = multiply(cost, broadcast(band.step_weights[di + dj - 2]));
-  if (Detail) cost = add(cost, multiply(detail, broadcast((di + dj) / 2.0f)));
-  const float* earlier = entry - di * (band.lanes + kBlock);
+  const float* row = entry - di * (band.lanes + kBlock);
   // The last row is still on its way to memory, where only whole vectors can be read without delay.
+  Floats earlier;
   if constexpr (dj > 1) {
-    return tag(add(cost, load_before<dj - 1>(earlier)), S);
+    earlier = load_before<dj - 1>(row);
   } else {
-    return tag(add(cost, load(earlier + di - 1)), S);
+    earlier = load(row + di - 1);
+  }
+  if (Detail) earlier = add(earlier, multiply(detail, broadcast((di + dj) / 2.0f)));
+  return tag(add(earlier, cost), S);
+}
+
+// Leaves each node's cost in its entry. In one loop with the steps, the chain of dependent
+// operations would be too long for the processor to overlap.
+void fill_detail(const Band band) {
+  for (int node = 1; node <= band.rows; ++node) {
+    for (int lane = 0; lane < band.lanes; lane += kLanes) {
+      const Floats difference = detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
+      store(band.costs + node * (band.lanes + kBlock) + lane, multiply(difference, broadcast(band.detail_weight)));
+    }
   }
 }
 
@@ -71,12 +84,7 @@ void fill_rows(const Band band) {
   for (int node = 1; node <= band.rows; ++node) {
     for (int lane = 0; lane < band.lanes; lane += kLanes) {
       float* entry = band.costs + node * (band.lanes + kBlock) + lane;
-      Floats detail = broadcast(0);
-      if constexpr (Detail) {
-        const Floats difference =
-            detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
-        detail = multiply(difference, broadcast(band.detail_weight));
-      }
+      const Floats detail = load(entry);
       const Floats by_two = minimum(arrive<Dimension, Detail, 1>(band, node, lane, entry, detail),
                                     arrive<Dimension, Detail, 2>(band, node, lane, entry, detail));
       const Floats by_three =
@@ -94,6 +102,7 @@ void fill_dimension(const Band& band) {
 }
 
 void fill_band(const Band& band) {
+  if (band.a_detail) fill_detail(band);
   if (band.dimension == 2) return fill_dimension<2>(band);
   if (band.dimension == 3) return fill_dimension<3>(band);
   fill_dimension<0>(band);
