@@ -33,6 +33,7 @@ PYBIND11_MODULE(_core, module) {
       .def(py::init(&make_execution), "threads"_a, "progress"_a, py::keep_alive<1, 3>());
   module.def("available_cores", &available_cores);
   module.def("require_memory", &require_memory, "bytes"_a, "what"_a);
+  module.def("require_distance_matrix", &require_distance_matrix, "rows"_a, "columns"_a);
 
   bind_lie(module.def_submodule("lie"));
   bind_representation(module.def_submodule("representation"));

@@ -47,4 +47,10 @@ void require_memory(double bytes, const std::string& what) {
   }
 }
 
+void require_distance_matrix(std::size_t rows, std::size_t columns) {
+  require_memory(
+      sizeof(double) * static_cast<double>(rows) * static_cast<double>(columns),
+      "a " + std::to_string(rows) + " x " + std::to_string(columns) + " distance matrix");
+}
+
 }  // namespace flexform

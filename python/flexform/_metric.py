@@ -1,12 +1,14 @@
 """What curve and surface metrics share, and all that the estimators know of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from flexform import _core
+from flexform._errors import ShapeError
 from flexform._files import PathLike
 from flexform._types import Floats
 
@@ -52,8 +54,17 @@ class Metric(ABC):
         client : distributed.Client, optional
             A Dask cluster to compute the tiles on.
         """
+        sides = [shapes, shapes if others is None else others]
+        if store is None:  # before the shapes are prepared, which may take long
+            _core.require_distance_matrix(
+                *(len(side) if isinstance(side, Sized) else 0 for side in sides)
+            )
         rows = self.prepare(shapes, n_jobs)
-        columns = None if others is None else self.prepare(others, n_jobs)
+        try:
+            columns = None if others is None else self.prepare(others, n_jobs)
+        except ShapeError as error:
+            name = f"others[{error.shape}]" if isinstance(error.shape, int) else error.shape
+            raise ShapeError(name, error.cause) from None
         if store is None and client is None:
             return self._pairwise(rows, columns, n_jobs)
         from flexform.learn.tiles import tiled_pairwise

@@ -17,22 +17,33 @@ namespace {
 // The search weighs detail linearly. This is about the slope of distance^2 between typical curves.
 constexpr double kDetailSlope = 4;
 
-// The half-widths of the bands, as shares of the curve.
-constexpr double kWindow = 0.15, kThoroughWindow = 0.25, kStartWindow = 0.08;
-constexpr int kFinalists = 2, kThoroughFinalists = 8, kThoroughPasses = 4;
-constexpr double kFinalistMargin = 1.1;  // of the best coarse cost
-constexpr int kSameStart = 2;              // in coarse segments
+// Windows are the half-widths of bands, as shares of the curve.
+constexpr double kStartWindow = 0.08;
+constexpr int kSameStart = 2, kNearlyClosed = 2;  // in coarse segments
+constexpr double kSameSamples = 1e-7;
 
-double window(const Options& options) { return options.thorough ? kThoroughWindow : kWindow; }
+struct Effort {
+  double window;
+  std::size_t finalists;  // how many candidates may go on to the full lattice
+  double margin;          // if their coarse cost is within this factor of the best
+  int passes;             // each refits the rotation, and ties a closed path elsewhere
+};
+constexpr Effort kQuick{0.15, 2, 1.05, 1}, kThorough{0.25, 8, 2, 4};
+
+bool are_copies(const PreparedCurve& a, const PreparedCurve& b) {
+  return std::abs(a.search_data().spread - b.search_data().spread) < kSameSamples &&
+         (a.samples() - b.samples()).cwiseAbs().maxCoeff() < kSameSamples;
+}
 
 class Search {
  public:
   Search(const Options& options, int dimension)
       : options_(options),
+        effort_(options.thorough ? kThorough : kQuick),
         dimension_(dimension),
         finder_(options, dimension),
-        coarse_(options, dimension, coarse_segments(options), window(options)),
-        fine_(options, dimension, fine_segments(options), window(options)),
+        coarse_(options, dimension, coarse_segments(options), effort_.window),
+        fine_(options, dimension, fine_segments(options), effort_.window),
         start_(options, dimension, fine_segments(options), kStartWindow),
         price_(options, dimension) {
     result_.rotation.resize(dimension, dimension);
@@ -53,7 +64,7 @@ class Search {
     const double weight = srv ? 0 : options_.detail / kDetailUnit;
     pair.detail_weight = kDetailSlope * options_.detail * weight * pair.a_scale * pair.b_scale;
 
-    find_path(pair);
+    are_copies(a, b) ? take_diagonal() : find_path(pair);
     record_path();
     const double squared =
         price_.squared_length(pair, path_, best_.mirrored, result_.rotation.data());
@@ -68,35 +79,55 @@ class Search {
   }
 
  private:
+  // Single precision could not tell this path from the others around a nearly perfect circle.
+  void take_diagonal() {
+    best_ = {};
+    path_.resize(fine_.segments() + 1);
+    for (int k = 0; k <= fine_.segments(); ++k) path_[k] = {k, k};
+  }
+
+  // Prices a candidate on the coarse lattice. `to_beat` is the least such price so far.
+  void screen(const Pair& pair, Alignment& candidate, double to_beat) {
+    const int segments = coarse_.segments();
+    const auto run = [&](int slack) {
+      coarse_.find_path(pair, candidate, {segments, segments}, slack);
+      coarse_.refit(candidate);
+    };
+    if (!options_.closed) return run(0);
+    run(segments);
+    // A loose path is most reliable around its middle. If it skips or repeats part of b, its price
+    // is too low to win by.
+    const int covered = coarse_.node(coarse_.node_count() - 1).j - coarse_.node(0).j;
+    if (std::abs(covered - segments) > kNearlyClosed &&
+        (candidate.cost < to_beat || options_.thorough)) {
+      restart(candidate, coarse_.node(coarse_.node_count() / 2), segments);
+      run(0);
+    }
+    const int last = coarse_.node_count() - 1;
+    const Node from = coarse_.node(last * 3 / 8), to = coarse_.node(last - last * 3 / 8);
+    restart(candidate, from, segments);
+    candidate.stretch = {to.i - from.i, to.j - from.j};
+  }
+
   void find_path(const Pair& pair) {
     std::vector<Alignment>& candidates = finder_.find(pair);
-    const int segments = coarse_.segments();
+    double least = kernels::kUnreachable;
     for (Alignment& candidate : candidates) {
-      coarse_.find_path(pair, candidate, {segments, segments}, options_.closed ? segments : 0);
-      coarse_.refit(candidate);
-      if (!options_.closed) continue;
-      // A loose path is most reliable around its middle.
-      const int last = coarse_.node_count() - 1;
-      const Node from = coarse_.node(last * 3 / 8), to = coarse_.node(last - last * 3 / 8);
-      restart(candidate, from, segments);
-      candidate.stretch = {to.i - from.i, to.j - from.j};
+      screen(pair, candidate, least);
+      least = std::min(least, candidate.cost);
     }
     keep_cheapest(candidates, candidates.size());
 
     best_.rotation = nullptr;
     finalists_.clear();
     for (const Alignment& candidate : candidates) {
-      if (!finalists_.empty() && !options_.thorough &&
-          candidate.cost >= finalists_[0].cost * kFinalistMargin)
-        break;
       const auto repeats = [&](const Alignment& earlier) { return same_start(earlier, candidate); };
       if (!options_.thorough && std::any_of(finalists_.begin(), finalists_.end(), repeats))
         continue;
+      if (!finalists_.empty() && candidate.cost >= finalists_[0].cost * effort_.margin) break;
       finalists_.push_back(candidate);
       refine(pair, candidate);
-      if (static_cast<int>(finalists_.size()) ==
-          (options_.thorough ? kThoroughFinalists : kFinalists))
-        break;
+      if (finalists_.size() == effort_.finalists) break;
     }
   }
 
@@ -124,9 +155,10 @@ class Search {
       start_.find_path(pair, alignment, finer(alignment.stretch), finer({1, 1}).i + 1);
       restart(alignment, start_.node(start_.node_count() / 2), segments);
     }
-    for (int pass = 0; pass < (options_.thorough ? kThoroughPasses : 1); ++pass) {
-      if (pass > 0 && options_.closed)
+    for (int pass = 0; pass < effort_.passes; ++pass) {
+      if (pass > 0 && options_.closed) {
         restart(alignment, fine_.node(fine_.node_count() / 2), segments);
+      }
       fine_.find_path(pair, alignment, {segments, segments}, 0);
       fine_.refit(alignment);
       if (best_.rotation && alignment.cost >= best_.cost) continue;
@@ -150,6 +182,7 @@ class Search {
   }
 
   Options options_;
+  Effort effort_;
   int dimension_;
   CandidateFinder finder_;
   Lattice coarse_, fine_, start_;

@@ -50,17 +50,16 @@ Vector positions_on_input(const PreparedCurve& curve, const std::vector<double>&
 }
 
 // Enough pairs to outweigh handing out a task, and few enough to notice Ctrl-C at once.
-std::size_t pairs_per_task(const Options& options) {
-  const bool slow = options.method == Method::paper || options.thorough || options.samples > 400;
+std::size_t pairs_per_task(const Options& options, Index dimension) {
+  const bool slow =
+      options.method == Method::paper || options.thorough || options.samples > 400 || dimension > 3;
   return slow ? 1 : 16;
 }
 
 // With `triangle`, rows and columns are the same curves and each pair is computed once.
 Matrix distance_matrix(const Metric& metric, const Curves& rows, const Curves& columns,
                        bool triangle, const Execution& execution) {
-  require_memory(8.0 * static_cast<double>(rows.size()) * static_cast<double>(columns.size()),
-                 "a " + std::to_string(rows.size()) + " x " + std::to_string(columns.size()) +
-                     " distance matrix");
+  require_distance_matrix(rows.size(), columns.size());
   Matrix distances(rows.size(), columns.size());
   if (distances.size() == 0) return distances;
   metric.check(rows, rows[0].dimension());
@@ -69,7 +68,8 @@ Matrix distance_matrix(const Metric& metric, const Curves& rows, const Curves& c
   // Row i of a triangle takes the half of the columns that follow it, going round, so that tasks
   // are of one size and progress is even.
   const std::size_t count = columns.size(), width = triangle ? count / 2 : count;
-  const std::size_t pairs = rows.size() * width, batch = pairs_per_task(metric.options());
+  const std::size_t pairs = rows.size() * width,
+                    batch = pairs_per_task(metric.options(), rows[0].dimension());
   const std::size_t tasks = (pairs + batch - 1) / batch;
   std::vector<std::unique_ptr<Matcher>> matchers(worker_count(tasks, execution));
   parallel_for(tasks, execution, [&](std::size_t task, int worker) {
