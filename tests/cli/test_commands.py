@@ -284,3 +284,9 @@ def test_scheduler(run, outlines):
         run(f"pairwise set.npz --scheduler {cluster.scheduler_address} -o d.npy")
         assert any("tile" in str(move[0]) for move in cluster.scheduler.transition_log)
     assert_array_equal(np.load("d.npy"), METRIC.pairwise(outlines))
+
+
+@pytest.mark.real_data
+def test_real_outlines_from_file_to_scores(ask, data_dir):
+    path = (data_dir / "files" / "matlab" / "KIMIA99.mat").as_posix()
+    assert sum(ask(f"evaluate '{path}' --closed --mirror")["hits_by_rank"]) >= 925

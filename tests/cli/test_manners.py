@@ -48,6 +48,7 @@ def contents(folder):
         ("pairwise set.npz --rerank --against a.csv", "square"),
         ("pairwise set.npz --against space.npz", "has open curves"),
         ("pairwise set.npz --store masks", "masks"),
+        ("pairwise masks --store masks/tiles", "outside the input"),
         ("pairwise meshes --mirror", "--mirror is for curves"),
         ("pairwise meshes --closed", "--closed is for curves"),
         ("distance a.csv b.csv", "--closed or --open"),

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from flexform.cli.output import PICTURES
-from flexform.cli.paths import Input, Output, check_outputs, either, warn_of_strays
+from flexform.cli.paths import Input, Output, check_outputs, either, is_inside, warn_of_strays
 from flexform.cli.program import write_examples
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -118,6 +118,8 @@ class Command(click.Command):
 
         if "" in [given.get(str(p.name)) for p in self.params] or "" in paths(Input):
             raise click.UsageError("an argument is empty")
+        if given.get("store") and is_inside(given["store"], paths(Input)):
+            raise click.UsageError("--store must be outside the input, or it would be read too")
         check_outputs(paths(Input), paths(Output))
         super().invoke(ctx)
         warn_of_strays(paths(Input), paths(Output))

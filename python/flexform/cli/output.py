@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -125,8 +126,10 @@ def picture(path: Path, width: float = 7, height: float = 5) -> Iterator["Figure
     figure = Figure(figsize=(width, height), layout="constrained")
     yield figure
     maker = {"Software" if path.suffix.lower() == ".png" else "Creator": "flexform"}
-    with atomic_path(path) as scratch:
+    with atomic_path(path) as scratch, warnings.catch_warnings(record=True) as caught:
         figure.savefig(scratch, dpi=150, bbox_inches="tight", metadata=maker)
+    if caught:  # matplotlib has one for each letter that its font lacks
+        say(f"Warning: {caught[0].message}" + f" (and {len(caught) - 1} more)" * (len(caught) > 1))
     wrote(path)
 
 

@@ -82,9 +82,13 @@ def check_outputs(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
 def warn_of_strays(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
     """A mean written among its members would join them in the next run."""
     for output in outputs:
-        inside = any(output.resolve().is_relative_to(path.resolve()) for path in _paths(inputs))
-        if inside and output.suffix.lower() in _readable_suffixes() and not _is_passed_over(output):
+        readable = output.suffix.lower() in _readable_suffixes()
+        if readable and is_inside(output, inputs) and not _is_passed_over(output):
             say(f"Warning: {output} is in an input folder: move it, or the next run will read it")
+
+
+def is_inside(path: Path, inputs: Sequence[str]) -> bool:
+    return any(path.resolve().is_relative_to(source.resolve()) for source in _paths(inputs))
 
 
 def _paths(inputs: Sequence[str]) -> list[Path]:
