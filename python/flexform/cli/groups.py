@@ -77,7 +77,13 @@ def mean(
 @options.command(options.LABELS, options.FOR_SHAPES)
 @options.inputs()
 @click.option(
-    "-k", "--clusters", "--n-clusters", "k", type=options.POSITIVE, required=True, help="How many."
+    "-k",
+    "--clusters",
+    "--n-clusters",
+    "k",
+    type=options.POSITIVE,
+    required=True,
+    help="How many. [required]",
 )
 @options.output("Write each shape's cluster, or a picture", *TABLES, *PICTURES)
 @click.option("--medoids", is_flag=True, help="Take members as centres, as meshes always do.")

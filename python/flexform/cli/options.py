@@ -1,6 +1,7 @@
 """The options that commands share, and the class that gives every command its manners."""
 
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 POSITIVE = click.IntRange(min=1)
 MODELS = click.Choice(["affine", "sparse", "lp", "smce"])
+_RANGE = re.compile(r"\s+\[(\d+<=)?x[<>]=\d+.*\]$")  # as click adds it to the help
 
 
 class Shared(click.Option):
@@ -130,7 +132,8 @@ class Command(click.Command):
         sections = defaultdict(list)
         for param in self.get_params(ctx):
             if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                sections[getattr(param, "section", Shared.section)].append(record)
+                flags, text = record[0].replace("INTEGER RANGE", "N"), _RANGE.sub("", record[1])
+                sections[getattr(param, "section", Shared.section)].append((flags, text))
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)
