@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import flexform as ff
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import special_ortho_group
 
-Curves = ff.Collection[NDArray[np.float64]]
+Floats = NDArray[np.float64]
+Curves = ff.Collection[Floats]
 
 
 def data_dir() -> Path:
@@ -43,3 +45,25 @@ def best_time(call: Callable[[], object], repeats: int = 3) -> float:
         call()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def points_along(curve: Floats, positions: Floats, closed: bool = True) -> Floats:
+    """The points of a polygon at these fractions of its length."""
+    vertices = np.vstack([curve, curve[:1]]) if closed else curve
+    arc = np.append(0, np.cumsum(np.linalg.norm(np.diff(vertices, axis=0), axis=1)))
+    return np.column_stack([np.interp(positions * arc[-1], arc, column) for column in vertices.T])
+
+
+def recognition_rate(distances: Floats, labels: NDArray[Any], queries: NDArray[np.int64]) -> float:
+    """The Swedish leaf protocol: the nearest of 25 random shapes of each class, over 100 draws.
+
+    Row k of the distances belongs to shape ``queries[k]``.
+    """
+    rng = np.random.default_rng(0)
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    right = []
+    for _ in range(100):
+        training = np.concatenate([rng.permutation(indices)[:25] for indices in members])
+        guesses = labels[training][distances[:, training].argmin(axis=1)]
+        right.extend((guesses == labels[queries])[~np.isin(queries, training)])
+    return float(np.mean(right))

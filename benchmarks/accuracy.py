@@ -1,0 +1,143 @@
+"""Retrieval on the real curves, as Markdown: python benchmarks/accuracy.py [TABLE ...]"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import flexform as ff
+import numpy as np
+from baselines import elliptic_fourier, fdasrsf_distances, procrustes
+from common import Curves, Floats, data_dir, load_curves, recognition_rate
+from flexform.io import write_masks
+from paper_tables import Row, print_table
+from PIL import Image
+
+HANDWRITING = "character_trajectories"  # where direction and rotation matter
+SETS = (
+    *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
+    *("fighter_jets_161of210", "momocs_bot", "osteosarcoma_cells"),
+    *("momocs_olea", HANDWRITING, "fibre_bundles_3d"),
+)
+
+
+def load(name: str) -> tuple[Curves, ff.CurveMetric]:
+    free = name != HANDWRITING
+    data = load_curves(name, rotate=free)
+    return data, ff.CurveMetric(bool(data.closed), mirror=free, rotate=free, reverse=free)
+
+
+def scores_of(name: str, distances: Floats, data: Curves) -> dict[str, str]:
+    scores = ff.retrieval_scores(distances, data.labels)
+    cells = {
+        "nearest neighbour / MAP": f"{100 * scores.nearest_neighbour:.1f} / {100 * scores.map:.1f}"
+    }
+    if name == "mpeg7":
+        cells["bull's eye (target 88.5)"] = f"{100 * scores.bulls_eye:.2f}"
+    if name.startswith("kimia"):
+        cells[f"hits (target {960 if name == 'kimia99' else 2250})"] = (
+            f"{scores.hits_by_rank.sum():.0f}"
+        )
+    if name == "swedish_leaf":
+        rate = recognition_rate(distances, np.asarray(data.labels), np.arange(len(data)))
+        cells["25/50 (target 98.5)"] = f"{100 * rate:.2f}"
+    return cells
+
+
+def retrieval() -> Iterator[Row]:
+    yield ["Set", "Score", "Default", "`detail=0`", "Our SRV", "Procrustes", "Elliptic Fourier"]
+    for name in SETS:
+        data, metric = load(name)
+        metrics = (metric, replace(metric, detail=0), replace(metric, method="srv"))
+        matrices = [*(m.pairwise(data) for m in metrics), procrustes(data, free=metric.rotate)]
+        if data.closed:
+            matrices.append(elliptic_fourier(data))
+        columns = [scores_of(name, distances, data) for distances in matrices]
+        for score in columns[0]:
+            yield [name, score, *(column[score] for column in columns), *[""] * (not data.closed)]
+
+
+def peer() -> Iterator[Row]:
+    """fdasrsf is too slow for whole sets: the first shapes of each class query the next few."""
+    yield ["Set", "Queries × gallery", "Default", "Our SRV", "fdasrsf"]
+    for name, asking, answering in (
+        ("kimia99", 1, 3),
+        (HANDWRITING, 1, 4),
+        ("fibre_bundles_3d", 4, 15),
+    ):
+        data, metric = load(name)
+        members = [np.flatnonzero(data.labels == label) for label in np.unique(data.labels)]
+        queries = data[np.concatenate([m[:asking] for m in members])]
+        gallery = data[np.concatenate([m[asking : asking + answering] for m in members])]
+        matrices = [
+            replace(metric, mirror=False, method=m).pairwise(queries, gallery)
+            for m in ("lattice", "srv")
+        ]
+        matrices.append(fdasrsf_distances(queries, gallery, free=metric.rotate))
+        maps = (
+            ff.retrieval_scores(d, queries.labels, other_labels=gallery.labels).map
+            for d in matrices
+        )
+        yield [name, f"{len(queries)} × {len(gallery)}", *(f"{100 * value:.1f}" for value in maps)]
+
+
+def resolution() -> Iterator[Row]:
+    """Each leaf is drawn as a mask of a random size, and traced again."""
+    yield ["MAP", "As given", "Redrawn at 300 to 1200 pixels", "At 150 to 700 pixels"]
+    rng = np.random.default_rng(0)
+    for name in ("swedish_leaf", "flavia_7of32_species"):
+        data, metric = load(name)
+        versions = [data.shapes]
+        for limits in ((300, 1200), (150, 700)):
+            sizes = np.exp(rng.uniform(*np.log(limits), len(data))).astype(int)
+            with tempfile.TemporaryDirectory() as folder:
+                paths = [
+                    write_masks(folder, data[[i]], int(size))[0] for i, size in enumerate(sizes)
+                ]
+                versions.append([ff.read_curves(path)[0] for path in paths])
+        yield [
+            name,
+            *(100 * ff.retrieval_scores(metric.pairwise(v), data.labels).map for v in versions),
+        ]
+
+
+def retracing() -> Iterator[Row]:
+    """Every fifth MPEG-7 mask, turned by a random angle with nearest-pixel sampling."""
+    rng = np.random.default_rng(0)
+    folder = data_dir() / "files" / "mpeg7_images"
+    data, chosen, turned = ff.read_curves(folder), np.arange(0, 1400, 5), []
+    with tempfile.TemporaryDirectory() as scratch:
+        for index in chosen:
+            with Image.open(folder / f"{data.names[index]}.png") as image:
+                grey = image.convert("L")
+            path = Path(scratch, "turned.png")
+            grey.rotate(rng.uniform(0, 360), expand=True, fillcolor=grey.getpixel((0, 0))).save(
+                path
+            )
+            turned.append(ff.read_curves(path)[0])
+    yield [
+        "Median distance",
+        "To its own turned image",
+        "To its nearest neighbour",
+        "Own image is nearer, %",
+    ]
+    for row, detail in (("Default", 1), ("`detail=0`", 0)):
+        metric = ff.CurveMetric(closed=True, mirror=True, detail=detail)
+        own = np.array([metric.distance(a, b) for a, b in zip(data[chosen], turned, strict=True)])
+        nearest = np.sort(metric.pairwise(data[chosen], data), axis=1)[:, 1]
+        yield [
+            row,
+            f"{np.median(own):.3f}",
+            f"{np.median(nearest):.3f}",
+            100 * float(np.mean(own < nearest)),
+        ]
+
+
+TABLES: dict[str, Callable[[], Iterator[Row]]] = {
+    table.__name__: table for table in (retrieval, peer, resolution, retracing)
+}
+
+if __name__ == "__main__":
+    for chosen_table in sys.argv[1:] or TABLES:
+        print_table(TABLES[chosen_table]())
