@@ -1,5 +1,6 @@
 """Whole commands, from starting Python to the last byte written."""
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -21,7 +22,10 @@ def main() -> None:
             command = [sys.executable, "-m", "flexform", *arguments]
             shown = None if arguments[0] == "evaluate" else subprocess.DEVNULL
             run = partial(subprocess.run, command, cwd=folder, stdout=shown, check=True)
-            print(f"{name}: {best_time(run, repeats):.2f} s (target: {target} s)", flush=True)
+            before = sum(os.times()[2:4])
+            seconds = best_time(run, repeats)
+            cpu = (sum(os.times()[2:4]) - before) / repeats
+            print(f"{name}: {seconds:.2f} s (target: {target} s), {cpu:.2f} s of CPU", flush=True)
 
 
 if __name__ == "__main__":
