@@ -79,10 +79,8 @@ int main() {
   const surfaces::SparseCodes codes = surfaces::sparse_codes(hills(20));
   std::cout << "objective of the sparse codes " << codes.objectives.sum() << '\n';
 
-  // A view in a list does not own its points, so these must be named, row-major arrays.
-  const flexform::Matrix good = flower(3, 0.2, 50), collapsed = flexform::Matrix::Zero(50, 2);
   try {
-    metric.prepare(std::vector<flexform::MatrixView>{good, collapsed});
+    metric.prepare(std::vector<Eigen::MatrixXd>{flower(3, 0.2, 50), Eigen::MatrixXd::Zero(50, 2)});
   } catch (const flexform::ShapeError& error) {
     std::cout << "refused shape " << error.index() << ": " << error.cause() << '\n';
   }
