@@ -50,8 +50,8 @@ def elliptic_fourier(data: Curves) -> Floats:
 
 
 def fdasrsf_distances(queries: Curves, gallery: Curves, *, free: bool = True) -> Floats:
-    """fdasrsf searches no direction, so outlines are turned anticlockwise, and open curves are tried
-    both ways if ``free``. It has no mirror images."""
+    """fdasrsf searches no direction, so outlines are turned anticlockwise, and open curves are
+    tried both ways if ``free``. It has no mirror images."""
     from fdasrsf import elastic_distance_curve
 
     def readings(data: Curves, both_ways: bool) -> list[list[Floats]]:

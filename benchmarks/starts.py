@@ -1,4 +1,4 @@
-"""What the few starts of the search, and the start of the sampling, cost: python benchmarks/starts.py"""
+"""What starts cost, in the search and in the sampling: python benchmarks/starts.py"""
 
 import sys
 from collections.abc import Iterator
