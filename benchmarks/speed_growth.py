@@ -1,0 +1,130 @@
+"""Time and memory as samples, shapes and vertices grow."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from math import log
+from typing import Any
+
+import flexform as ff
+from speed_harness import (
+    Floats,
+    Result,
+    Run,
+    Table,
+    Target,
+    curves,
+    in_fresh_process,
+    pair_count,
+    race,
+    time_and_memory,
+)
+
+# The rows that stand for a matrix too long to wait for.
+STRIP, LARGEST_WHOLE_MATRIX = 10, 1000
+MEGABYTE = 1e6
+
+
+def samples(run: Run) -> Iterator[Result]:
+    sizes = (50, 100, 200, 500, 1000)
+    sets = {True: curves("closed", 12 if run.quick else 16), False: curves("open", 16)}
+    calls = {}
+    for size in sizes:
+        for closed, raw in sets.items():
+            metric = ff.CurveMetric(closed, samples=size)
+            calls[size, closed] = partial(metric.pairwise, metric.prepare(raw), n_jobs=1)
+    cost = {
+        (size, closed): 1e6 * seconds / pair_count(sets[closed])
+        for (size, closed), seconds in race(calls, run.rounds).items()
+    }
+
+    def exponent(small: int, large: int, closed: bool) -> float:
+        return log(cost[large, closed] / cost[small, closed]) / log(large / small)
+
+    table = Table(
+        "Samples: a pair of prepared curves, and the exponent of growth from the row above",
+        ["Samples", "Closed, µs", "Exponent", "Open, µs", "Exponent"],
+    )
+    for last, size in pairwise((None, *sizes)):
+        table.rows.append([size])
+        for closed in sets:
+            table.rows[-1] += [cost[size, closed], last and exponent(last, size, closed)]
+    yield table
+    steepest = max(exponent(100, sizes[-1], closed) for closed in sets)
+    yield Target("Exponent of time in samples, from 100 to 1,000", steepest, "at most", 2)
+
+
+def measure_matrix(outlines: Sequence[Floats]) -> tuple[int, float, float, float]:
+    """Pairs, their processor seconds, and the megabytes of output and of all else."""
+    metric = ff.CurveMetric(closed=True)
+    metric.pairwise(outlines[:2])  # loads the code
+    whole = len(outlines) <= LARGEST_WHOLE_MATRIX
+    sides = (outlines,) if whole else (outlines[:STRIP], outlines)
+    seconds, peak = time_and_memory(partial(metric.pairwise, *sides, n_jobs=2))
+    output = 8 * len(sides[0]) * len(outlines)
+    pairs = pair_count(outlines) if whole else STRIP * len(outlines)
+    return pairs, seconds, output / MEGABYTE, (peak - output) / MEGABYTE
+
+
+def shapes(run: Run) -> Iterator[Result]:
+    counts = (10, 100, 10_000) if run.quick else (10, 100, 1000, 10_000)
+    outlines = ff.datasets.make_outlines(10, 100).shapes
+    table = Table(
+        "Shapes: `pairwise` from raw synthetic outlines on two threads, in processor time",
+        ["Shapes", "Pairs", "Seconds", "µs a pair", "Output, MB", "Working memory, MB"],
+    )
+    for count in counts:
+        # Shapes spread over the classes; the largest set repeats them, which costs the same.
+        chosen = [outlines[i * 101 % len(outlines)] for i in range(count)]
+        pairs, seconds, *memory = in_fresh_process(measure_matrix, chosen)
+        table.rows.append([count, pairs, seconds, 1e6 * seconds / pairs, *memory])
+    yield table
+    working = dict(zip(counts, table.column("Working memory, MB"), strict=True))
+    growth = max(working[10 * count] / working[count] for count in counts if 10 * count in working)
+    yield Target("Working memory for ten times the shapes, worst step", growth, "at most", 10)
+
+
+def measure_meshes(a: Any, b: Any) -> list[float]:
+    metric, figures = ff.SurfaceMetric(), []
+    for call in (
+        partial(ff.sparse_codes, a, n_jobs=1),
+        partial(metric.prepare, [a], n_jobs=1),
+        partial(metric.match, a, b),
+    ):
+        seconds, peak = time_and_memory(call)
+        figures += [seconds, peak / MEGABYTE]
+    return figures
+
+
+def vertices(run: Run) -> Iterator[Result]:
+    from surfaces_speed import synthetic_pair
+
+    table = Table(
+        "Vertices: synthetic meshes, in processor time, with each call's peak memory",
+        ["Vertices", "Codes, s", "MB", "Spectrum, s", "MB", "Match, s", "MB"],
+    )
+    for size in (1000, 5000) if run.quick else (1000, 5000, 50_000, 500_000):
+        a, b = synthetic_pair(size)
+        table.rows.append([len(a[0]), *in_fresh_process(measure_meshes, a, b)])
+    yield table
+
+
+def surfaces(run: Run) -> Iterator[Result]:
+    from surfaces_speed import time_size
+
+    table = Table(
+        "Surfaces beside other libraries: synthetic meshes, by the wall clock",
+        ["Job", "Vertices", "flexform", "Peer", "Its time", "Times its speed"],
+    )
+    for size in (1000,) if run.quick else (1000, 5000):
+        figures = time_size(size)
+        for job, ours, peer, theirs in (
+            ("Linear program, µs a vertex", "lp_us", "HiGHS", "highs_us"),
+            ("Spectrum, s", "spectrum_s", "ShapeDNA", "shape_dna_s"),
+            ("Match on every core, s", "match_s", "pyFM", "pyfm_s"),
+        ):
+            times = figures[ours], figures[theirs]
+            table.rows.append(
+                [job, int(figures["vertices"]), times[0], peer, times[1], times[1] / times[0]]
+            )
+    yield table
