@@ -22,6 +22,7 @@ import speed_operations
 import speed_pairs
 from flexform import _core
 from speed_harness import REAL_DATA, Cell, Run, Table, Target
+from speed_plot import draw
 
 SECTIONS = {
     "pairs": speed_pairs.pairs,
@@ -42,9 +43,10 @@ BEGIN, END = "<!-- begin: benchmarks/speed.py -->", "<!-- end: benchmarks/speed.
 
 def setting(quick: bool) -> dict[str, str]:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    processor = names[0] if names else platform.machine()
     real = "MPEG-7 outlines, character trajectories and DIPY's fibres"
     return {
-        "Processor": f"{names[0] if names else platform.machine()}, {_core.available_cores()} cores",
+        "Processor": f"{processor}, {_core.available_cores()} cores",
         "Vector path": ff.vector_path(),
         "Curves": real if REAL_DATA else "synthetic",
         "Run": "quick" if quick else "full",
@@ -110,7 +112,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def main() -> None:
-    from speed_plot import draw
+    import scipy.linalg  # noqa: F401  (only a BLAS that is loaded can be limited)
     from threadpoolctl import threadpool_limits
 
     arguments = parse_arguments()
@@ -120,8 +122,6 @@ def main() -> None:
     print(heading)
     tables: dict[str, Table] = {}
     targets: list[Target] = []
-    import scipy.linalg  # noqa: F401  (only a BLAS that is loaded can be limited)
-
     with TemporaryDirectory() as scratch, threadpool_limits(1):
         for section in arguments.sections:
             started = time.perf_counter()

@@ -1,5 +1,6 @@
 """What the sections of speed.py share: inputs, clocks, fresh processes and the form of results."""
 
+import ctypes
 import multiprocessing
 import os
 import re
@@ -112,8 +113,6 @@ def _status_bytes(name: str) -> int:
 
 def time_and_memory(call: Callable[[], object]) -> tuple[float, int]:
     """Processor seconds, and the bytes by which the call raises the resident peak. Linux only."""
-    import ctypes
-
     # Freed memory that the allocator still holds would be reused without showing.
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far

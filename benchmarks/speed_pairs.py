@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import subprocess
 import time
@@ -55,20 +56,23 @@ def fdasrsf_job(shapes: Sequence[Floats], closed: bool) -> Job:
     return lambda: [fdasrsf_distance(a, b, closed) for a, b in given], len(given)
 
 
-def geomstats_job(a: Floats, b: Floats) -> Job:
-    """SRV modulo rotation and warping, with its default aligner. It has no search for a start."""
-    from geomstats.geometry.discrete_curves import DiscreteCurvesStartingAtOrigin
+def geomstats_seconds(a: Floats, b: Floats) -> float:
+    """One rotation and one dynamic program, which is faster than its default, iterative aligner."""
+    from geomstats.geometry import discrete_curves as theirs
 
-    space = DiscreteCurvesStartingAtOrigin(ambient_dim=2, k_sampling_points=100)
-    space.equip_with_group_action(("rotations", "reparametrizations"))
-    space.equip_with_quotient()
-    given = [space.normalize(space.projection(curve)) for curve in same_way(a, b, False)]
-    return partial(space.quotient.metric.dist, *given), 1
+    space = theirs.DiscreteCurvesStartingAtOrigin(ambient_dim=2, k_sampling_points=100)
+    turn = theirs.RotationBundle(space)
+    warp = theirs.ReparametrizationBundle(space, theirs.DynamicProgrammingAligner(space))
+    a, b = (space.normalize(space.projection(curve)) for curve in same_way(a, b, closed=False))
+    started = time.process_time()
+    space.metric.dist(a, warp.align(turn.align(b, a), a))
+    return time.process_time() - started
 
 
 def dtw_job(shapes: Sequence[Floats], closed: bool) -> Job:
     from dtaidistance.dtw_ndim import distance_matrix_fast
 
+    logging.getLogger("be.kuleuven.dtai.distance").setLevel(logging.WARNING)
     sampled = np.array(ff.CurveMetric(closed).prepare(shapes))
     return partial(distance_matrix_fast, sampled, parallel=False), pair_count(shapes)
 
@@ -105,7 +109,6 @@ def contenders(run: Run, closed: bool) -> tuple[dict[str, Job], int]:
     }
     if not closed:
         jobs[FIBRES] = matrix_job(metric, curves("fibres", len(shapes)))
-        jobs["geomstats"] = geomstats_job(*shapes[:2])
     return jobs, round(np.mean([len(points) for points in shapes]))
 
 
@@ -116,6 +119,8 @@ def pairs(run: Run) -> Iterator[Result]:
         jobs, points[closed] = contenders(run, closed)
         seconds = race({name: call for name, (call, _) in jobs.items()}, run.rounds)
         cost[closed] = {name: 1e6 * seconds[name] / count for name, (_, count) in jobs.items()}
+    if not run.quick:  # it has no search for a closed curve's start
+        cost[False]["geomstats"] = 1e6 * geomstats_seconds(*curves("open", 2))
 
     table = Table(
         f"One pair at 100 samples (raw curves average {points[True]:,} points if closed, "

@@ -14,7 +14,7 @@ def _bars(axes: Any, table: Table) -> None:
     names = table.column(table.header[0])
     for side, kind in enumerate(("Closed", "Open")):
         values = np.array(table.column(f"{kind}, µs"), dtype=float)
-        # The names of flexform's own calls and vector paths are code or have no peer in the table.
+        # Among methods, flexform's own are written as code.
         peers = [table.header[0] == "Method" and "`" not in name for name in names]
         colours = [(THEIRS if peer else OURS)[side] for peer in peers]
         bars = axes.barh(
