@@ -5,18 +5,17 @@ python benchmarks/means.py pictures --folder docs/images
 """
 
 import argparse
+import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import flexform as ff
 import numpy as np
-from common import Curves, best_time, load_curves
-from numpy.typing import NDArray
-from paper_tables import Row, print_table
-
-Floats = NDArray[np.float64]
+from common import Curves, Floats, load_curves
+from paper_tables import Row, cpu_seconds, print_table
 
 OUTLINES = ("kimia99", "kimia216", "swedish_leaf")
 METRIC = ff.CurveMetric(closed=True, mirror=True)
@@ -33,13 +32,14 @@ def peer_seconds(outlines: Sequence[Floats]) -> float:
     # It needs outlines that run the same way, so it is given them as matched to their mean.
     aligned = ff.CurveMetric(closed=True).mean(outlines).aligned
     curves = fdacurve(np.ascontiguousarray(aligned.transpose(2, 1, 0)), mode="C", N=100)
-    return best_time(curves.karcher_mean, repeats=1)
+    with redirect_stdout(sys.stderr):
+        return cpu_seconds(lambda: curves.karcher_mean(cores=1), repeats=1)
 
 
 def speed() -> Iterator[Row]:
     metric, camels = ff.CurveMetric(closed=True), load_curves("mpeg7")
     camels = camels[camels.labels == "camel"]
-    ours = best_time(lambda: metric.mean(camels, n_jobs=1))
+    ours = cpu_seconds(lambda: metric.mean(camels, n_jobs=1))
     theirs = peer_seconds(camels.shapes[:PEER_OUTLINES])
     yield ["Job", "Threads", "Seconds"]
     yield [f"fdasrsf, mean of {PEER_OUTLINES} outlines", 1, theirs]

@@ -11,12 +11,10 @@ from functools import partial
 
 import flexform as ff
 import numpy as np
-from common import Curves, best_time, data_dir, load_curves
+from common import Curves, Floats, data_dir, load_curves, points_along, recognition_rate
 from flexform.learn.retrieval import RetrievalScores
 from numpy.typing import NDArray
-from paper_tables import Row, print_table
-
-Floats = NDArray[np.float64]
+from paper_tables import Row, cpu_seconds, print_table
 
 # The authors' code tries mirror images, so every row does.
 DEFAULT = ff.CurveMetric(closed=True, mirror=True)
@@ -117,17 +115,11 @@ def swedish(run: Run) -> Iterator[Row]:
     """Table 4: nearest neighbour among 25 random leaves of each species, over 100 draws."""
     data = load_curves("swedish_leaf")
     queries, labels = run.queries(data), np.asarray(data.labels)
-    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    rng = np.random.default_rng(0)
-    draws = [np.concatenate([rng.permutation(m)[:25] for m in members]) for _ in range(100)]
     yield ["Swedish leaves", "Queries", "Recognised, %"]
     yield ["Published, uniform", 1125, 99.5]
     for row, metric in run.metrics(uniform=UNIFORM_200).items():
-        distances, right = query_distances(metric, data, queries), []
-        for training in draws:
-            guesses = labels[training][distances[:, training].argmin(axis=1)]
-            right.extend((guesses == labels[queries])[~np.isin(queries, training)])
-        yield [row, len(queries), 100 * float(np.mean(right))]
+        rate = recognition_rate(query_distances(metric, data, queries), labels, queries)
+        yield [row, len(queries), 100 * rate]
 
 
 def flavia(run: Run) -> Iterator[Row]:
@@ -141,6 +133,16 @@ def flavia(run: Run) -> Iterator[Row]:
         yield [row, 7, len(queries), 100 * scores.map]
 
 
+def teeth(run: Run) -> Iterator[Row]:
+    """Short chords see a leaf's teeth, which uniform sampling cannot line up."""
+    data, sizes = load_curves("swedish_leaf"), (25, 50, 100, 200)
+    data = data[run.queries(data)]
+    matrices = (replace(UNIFORM, samples=size).pairwise(data) for size in sizes)
+    rates = (ff.retrieval_scores(matrix, data.labels).nearest_neighbour for matrix in matrices)
+    yield [f"{len(data)} Swedish leaves, leaving one out, at z", *sizes]
+    yield ["Paper's method, uniform: recognised, %", *(100 * rate for rate in rates)]
+
+
 def noise(run: Run) -> Iterator[Row]:
     """Table 5: outlines with Gaussian noise on every point query the clean ones."""
     data, sigmas = load_curves("fighter_jets_161of210"), (0, 0.5, 1.5, 2.5)
@@ -148,7 +150,10 @@ def noise(run: Run) -> Iterator[Row]:
     noisy = [[rng.normal(points, sigma) for points in data[queries]] for sigma in sigmas]
     yield ["MAP, %, at σ in pixels", *map(str, sigmas)]
     yield ["Published, uniform", 97.11, 96.72, 89.95, 83.27]
-    for row, metric in run.metrics(uniform=UNIFORM_200).items():
+    rows = run.metrics(uniform=UNIFORM_200)
+    if "Default" in rows:
+        rows["Default, `detail=0`"] = replace(DEFAULT, detail=0)
+    for row, metric in rows.items():
         scores = [query_scores(metric.pairwise(shapes, data), data, queries) for shapes in noisy]
         yield [row, *(100 * score.map for score in scores)]
 
@@ -161,13 +166,6 @@ def samples(run: Run) -> Iterator[Row]:
         at_size = [replace(metric, closed=False, samples=size) for size in sizes]
         distances = np.array([[*map(m.distance, strokes[::2], strokes[1::2])] for m in at_size])
         yield [row, *np.median(distances / distances[sizes.index(100)], axis=1)]
-
-
-def points_along(outline: Floats, positions: Floats) -> Floats:
-    """The points of a closed polygon at these fractions of its length."""
-    closed = np.vstack([outline, outline[:1]])
-    arc = np.append(0, np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1)))
-    return np.column_stack([np.interp(positions * arc[-1], arc, column) for column in closed.T])
 
 
 def occlusion_error(metric: ff.CurveMetric, outline: Floats, hidden: float) -> float:
@@ -203,7 +201,7 @@ def speed(run: Run) -> Iterator[Row]:
         pairs = 3 if metric in variants.values() else 40
 
         def seconds(timed: ff.CurveMetric, pairs: int = pairs) -> float:
-            return best_time(lambda: [*map(timed.distance, data[:pairs], data[40:])]) / pairs
+            return cpu_seconds(lambda: [*map(timed.distance, data[:pairs], data[40:])]) / pairs
 
         yield [row, *(1e3 * seconds(replace(metric, mirror=mirror)) for mirror in (False, True))]
 
@@ -212,7 +210,7 @@ EXPERIMENTS: dict[str, Callable[[Run], Iterator[Row]]] = {
     **{name: partial(kimia, name) for name in KIMIA_HITS},
     **{
         f.__name__: f
-        for f in (gaps, starts, mpeg7, swedish, flavia, noise, samples, occlusion, speed)
+        for f in (gaps, starts, mpeg7, swedish, flavia, teeth, noise, samples, occlusion, speed)
     },
 }
 
