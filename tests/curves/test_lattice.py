@@ -76,6 +76,14 @@ def test_detail_only_adds(rng):
     assert detailed.distance > detailed.geodesic_length
 
 
+def test_noise_that_multiplies_the_length_leaves_the_class(rng):
+    data = ff.datasets.make_outlines(8, 3, points=1500)
+    noisy = [rng.normal(points, 2 * np.linalg.norm(points[1] - points[0])) for points in data]
+    distances = ff.CurveMetric(closed=True).pairwise(noisy, data)
+    scores = ff.retrieval_scores(distances, data.labels, other_labels=data.labels)
+    assert scores.map > 0.97
+
+
 def test_detail_sees_teeth_that_the_samples_miss():
     toothed = circle(4000) * (1 + 0.01 * np.sin(np.arange(4000) * np.pi / 20))[:, None]
     assert ff.CurveMetric(closed=True, detail=0).distance(toothed, circle(4000)) < 0.01

@@ -1,6 +1,7 @@
 #include "curves/texture.hpp"
 
 #include "curves/matcher.hpp"
+#include "curves/polyline.hpp"
 #include "curves/smoothing.hpp"
 
 namespace flexform::curves {
@@ -8,6 +9,7 @@ namespace {
 
 constexpr int kBins = 100, kBinWidth = 8, kScales = 5;
 constexpr double kSegments = kBins * kBinWidth;
+constexpr double kShortestSmoothed = 1e-3;
 constexpr Index kMargin = 72;  // what the blurs of all scales and the bins use up at each end
 
 // What is averaged along the curve. The height is how far blurring at one scale moves the curve
@@ -88,10 +90,13 @@ Index texture_segments(bool closed) { return kBinWidth * (kBins - !closed); }
 Texture measure_texture(const Track& dense, const Options& options) {
   const bool closed = options.closed;
   const Index segments = texture_segments(closed);
-  const Track bins = average_moments(dense.rows() == segments + !closed
-                                         ? dense
-                                         : Track(read_evenly(dense.matrix(), segments, closed)),
-                                     closed);
+  const bool on_grid = dense.rows() == segments + !closed;
+  const Track grid = on_grid ? dense : Track(read_evenly(dense.matrix(), segments, closed));
+  // Noise can make a curve several times longer, so lengths are shares of its smoothed length.
+  const Track smoothed =
+      smooth(grid, kBinWidth / 2.0, closed ? Ends::wrap : Ends::extend, kBinWidth);
+  const double length = std::max(polygon_length(smoothed.matrix(), closed), kShortestSmoothed);
+  const Track bins = average_moments(grid * (1 / length), closed);
   // Below each floor lies what pixels and rounding leave on a smooth curve.
   const auto roughness = [&](Moment energy, double floor) -> Signal {
     return (1 + bins.col(energy) / floor).log();
