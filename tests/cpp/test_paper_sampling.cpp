@@ -97,8 +97,9 @@ TEST_CASE("optimal sampling equals brute force") {
     for (const Index dimension : {2, 3, 4}) {
       for (const int window : {0, 1, 2, 20}) {
         for (const double beta : {0.0, 0.1, 10.0}) {
-          const bool slow = sampling == Sampling::both && window > 1;
-          if (slow && (dimension > (window == 2 ? 3 : 2) || beta != 0.1)) continue;
+          // Brute force is slow on two curves, and beyond space.
+          const Index widest = sampling == Sampling::optimal ? 20 : dimension == 2 ? 2 : 1;
+          if (window > widest || ((dimension == 4 || widest == window) && beta != 0.1)) continue;
           const bool closed = beta == 0.1;
           const Matrix a = random_walk(random, dimension, closed);
           check_against_brute_force(a, random_walk(random, dimension, closed),

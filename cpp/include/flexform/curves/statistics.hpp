@@ -31,7 +31,8 @@ struct MeanOptions {
   std::vector<double> weights;         // none means equal weights
   std::optional<PreparedCurve> start;  // none means the medoid
   int max_iterations = 50;
-  double tolerance = 1e-3;  // stop when two steps running lower the variance by less than this share
+  double tolerance =
+      1e-3;  // stop when two steps running lower the variance by less than this share
 };
 
 struct Mean {
