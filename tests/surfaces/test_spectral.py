@@ -165,6 +165,11 @@ def test_a_point_cloud_is_near_its_mesh_whatever_its_outliers(rng):
     assert near < 0.15 * far
 
 
+def test_scan_lines_form_a_surface():
+    lines = grid(301, 21)[0] * [1, 15, 1]
+    assert METRIC.distance(lines, grid(21, 21)) < 0.03
+
+
 def dirty_copies():
     points, faces = creature()
     a, b, _ = faces[0]

@@ -12,7 +12,7 @@
 namespace flexform::surfaces {
 namespace {
 
-constexpr std::size_t kNeighbours = 20;
+constexpr std::size_t kNeighbours = 20, kMostNeighbours = 160;
 constexpr double kTie = 1e-6;
 constexpr Index kPointsATask = 2048;
 
@@ -21,19 +21,32 @@ struct Projected {
   int point;
 };
 
-// The neighbours in the plane that fits them best, at their true distances, which keeps points
-// across a thin part away from the centre. Nearer points weigh more in the fit.
-std::vector<Projected> project(const Points& points, int centre,
-                               const std::vector<PointTree::Neighbour>& neighbours) {
-  Eigen::Matrix3d scatter = Eigen::Matrix3d::Zero();
-  for (const auto& [squared, point] : neighbours) {
-    if (point == centre) continue;
-    const Point offset = points[point] - points[centre];
-    scatter +=
-        offset * offset.transpose() * (std::exp(-4 * squared / neighbours.back().first) / squared);
+using Neighbours = std::vector<PointTree::Neighbour>;
+using Axes = Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>;
+
+// Finds the neighbours, and the axes of their directions; nearer points weigh more. Where they lie
+// along a line, as a scanner's do, it looks farther for the next line.
+Axes local_axes(const Points& points, const PointTree& tree, int centre, Neighbours& neighbours) {
+  for (std::size_t count = kNeighbours;; count *= 2) {
+    tree.nearest(points[centre], count + 1, neighbours);
+    Eigen::Matrix3d scatter = Eigen::Matrix3d::Zero();
+    for (const auto& [squared, point] : neighbours) {
+      if (point == centre) continue;
+      const Point offset = points[point] - points[centre];
+      const double weight = std::exp(-4 * squared / neighbours.back().first);
+      scatter += offset * offset.transpose() * (weight / squared);
+    }
+    Axes axes;
+    axes.computeDirect(scatter);
+    const bool is_line = axes.eigenvalues()[1] < 0.05 * axes.eigenvalues()[2];
+    if (!is_line || count >= kMostNeighbours) return axes;
   }
-  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
-  axes.computeDirect(scatter);
+}
+
+// The neighbours in the tangent plane, at their true distances, which keeps points across a thin
+// part away from the centre.
+std::vector<Projected> project(const Points& points, int centre, const Axes& axes,
+                               const Neighbours& neighbours) {
   std::vector<Projected> plane;
   for (const auto& [squared, point] : neighbours) {
     const Point local = axes.eigenvectors().transpose() * (points[point] - points[centre]);
@@ -100,11 +113,11 @@ void triangulate_cloud(Mesh& cloud, const Job& job) {
   std::vector<double> reach(points.size());
   std::vector<std::vector<Triangle>> found(cloud.size() / kPointsATask + 1);
   job.for_ranges(cloud.size(), kPointsATask, [&](Index begin, Index end, int) {
-    std::vector<PointTree::Neighbour> neighbours;
+    Neighbours neighbours;
     for (int i = static_cast<int>(begin); i < end; ++i) {
-      tree.nearest(points[i], kNeighbours + 1, neighbours);
+      const Axes axes = local_axes(points, tree, i, neighbours);
       reach[i] = std::sqrt(neighbours.back().first);
-      add_fan(i, project(points, i, neighbours), reach[i], found[begin / kPointsATask]);
+      add_fan(i, project(points, i, axes, neighbours), reach[i], found[begin / kPointsATask]);
     }
   });
 
@@ -124,7 +137,7 @@ void triangulate_cloud(Mesh& cloud, const Job& job) {
   for (const Triangle& triangle : cloud.triangles) {
     for (const int corner : triangle.corners) used[corner] = 1;
   }
-  if (const auto left = std::count(used.begin(), used.end(), 0); left > cloud.size() / 5) {
+  if (const auto left = std::count(used.begin(), used.end(), 0); left > cloud.size() / 10) {
     throw std::invalid_argument("its points do not sample a surface: " + std::to_string(left) +
                                 " of " + std::to_string(cloud.size()) +
                                 " lie along lines or far from the others");

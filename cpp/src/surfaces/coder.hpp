@@ -10,7 +10,11 @@
 
 namespace flexform::surfaces {
 
-constexpr int kLeastCodePoints = 4;
+// Fewer points lie so far apart that eq. 3 leaves their codes empty, whatever the shape.
+constexpr int kLeastComparedPoints = 50;
+
+// Throws unless `samples` is from kLeastComparedPoints to `most`.
+void require_samples(int samples, int most);
 
 class Coder {
  public:

@@ -104,13 +104,18 @@ void validate(const CodeOptions& options) {
   if (options.memory < 1) throw std::invalid_argument("the memory must be at least 1");
 }
 
+void require_samples(int samples, int most) {
+  if (samples >= kLeastComparedPoints && samples <= most) return;
+  throw std::invalid_argument("samples must be from " + std::to_string(kLeastComparedPoints) + " to " + std::to_string(most));
+}
+
 SparseCodes sparse_codes(const Surface& surface, const CodeOptions& options,
                          const Execution& execution) {
   validate(options);
   SparseCodes codes;
   Job::run(execution, kProgressSteps, [&](const Job& job) {
     const CleanSurface cleaned = clean(surface, job);
-    require_points(cleaned.mesh.size(), kLeastCodePoints, "codes");
+    require_points(cleaned.mesh.size(), 4, "codes");
     const Graph graph = coding_graph(cleaned.mesh, job);
     std::vector<int> all(graph.size());
     std::iota(all.begin(), all.end(), 0);

@@ -2,8 +2,6 @@
 // their images on the other are such a pair, whatever the two meshes are.
 #include <algorithm>
 #include <numeric>
-#include <stdexcept>
-#include <string>
 
 #include "surfaces/match_model.hpp"
 
@@ -45,10 +43,7 @@ Matrix matched_code_distances(const std::vector<MatchModel>& rows,
                               const std::vector<MatchModel>* columns, int samples,
                               const CodeOptions& options, const Execution& execution) {
   validate(options);
-  if (samples < kLeastCodePoints || samples > kMaxCodeSamples) {
-    throw std::invalid_argument("samples must be from " + std::to_string(kLeastCodePoints) +
-                                " to " + std::to_string(kMaxCodeSamples));
-  }
+  require_samples(samples, kMaxCodeSamples);
   const std::vector<MatchModel>& others = columns ? *columns : rows;
   return pair_matrix(rows.size(), others.size(), !columns, execution,
                      [&](std::size_t i, std::size_t j, const Job& job) {

@@ -18,7 +18,7 @@ constexpr double kKeptBytes = 1e9;
 
 int usable_points(const CleanSurface& surface, const PaperOptions& options) {
   const int points = surface.mesh.size();
-  require_points(points, kLeastCodePoints, "codes");
+  require_points(points, kLeastComparedPoints, "the paper's comparisons");
   if (options.samples > 0) return std::min(points, options.samples);
   if (points <= kMaxPaperPoints) return points;
   throw std::invalid_argument("it has " + std::to_string(points) +
@@ -28,11 +28,7 @@ int usable_points(const CleanSurface& surface, const PaperOptions& options) {
 
 void validate(const PaperOptions& options) {
   surfaces::validate(options.codes);
-  if (options.samples == 0) return;
-  if (options.samples < kLeastCodePoints || options.samples > kMaxPaperPoints) {
-    throw std::invalid_argument("samples must be from " + std::to_string(kLeastCodePoints) +
-                                " to " + std::to_string(kMaxPaperPoints));
-  }
+  if (options.samples != 0) require_samples(options.samples, kMaxPaperPoints);
 }
 
 struct Factored {
