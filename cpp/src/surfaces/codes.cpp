@@ -106,7 +106,8 @@ void validate(const CodeOptions& options) {
 
 void require_samples(int samples, int most) {
   if (samples >= kLeastComparedPoints && samples <= most) return;
-  throw std::invalid_argument("samples must be from " + std::to_string(kLeastComparedPoints) + " to " + std::to_string(most));
+  throw std::invalid_argument("samples must be from " + std::to_string(kLeastComparedPoints) +
+                              " to " + std::to_string(most));
 }
 
 SparseCodes sparse_codes(const Surface& surface, const CodeOptions& options,
