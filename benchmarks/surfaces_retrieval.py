@@ -66,10 +66,10 @@ def cloud_retrieval() -> dict[str, dict[str, float]]:
 
 
 def code_retrieval() -> dict[str, dict[str, float]]:
-    """Four shuffled meshes of each class that has as many."""
+    """Three shuffled meshes of each class that has as many."""
     data, rng = load_surfaces("tosca_nonrigid"), np.random.default_rng(1)
-    classes = [np.flatnonzero(data.labels == label)[:4] for label in sorted(set(data.labels))]
-    data = data[np.concatenate([members for members in classes if len(members) == 4])]
+    classes = [np.flatnonzero(data.labels == label)[:3] for label in sorted(set(data.labels))]
+    data = data[np.concatenate([members for members in classes if len(members) == 3])]
     meshes = [disguised(mesh, rng) for mesh in data]
     metrics = [
         ff.SurfaceMetric(),

@@ -71,7 +71,7 @@ class Lanczos {
 
   // The vectors' rows are in the factor's order. Empty if the space is nearly used up first.
   std::optional<Modes> run(int count) {
-    Index next_test = 3 * count + 32 * streams_;
+    Index next_test = 9 * count / 4 + 36 * streams_;
     while (width(basis_.size() + 2) < constant_.size()) {
       Block block = basis_[images_.size()];
       factor_.solve(block, job_);
@@ -81,7 +81,7 @@ class Lanczos {
       if (next_test > 12 * count + 400 * streams_) {
         throw std::invalid_argument("its eigenvalues do not converge");
       }
-      next_test = width(images_.size()) + next_test / 10;
+      next_test = width(images_.size()) + next_test / 12;
     }
     return std::nullopt;
   }

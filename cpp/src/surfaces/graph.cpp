@@ -8,6 +8,7 @@ namespace flexform::surfaces {
 namespace {
 
 constexpr std::size_t kCloudNeighbours = 8;
+constexpr int kBlock = 64;
 
 }  // namespace
 
@@ -120,37 +121,38 @@ const std::vector<double>& Wavefront::finish() {
   return distances_;
 }
 
-std::vector<int> farthest_points(const Points& points, const Graph& graph, int count,
-                                 const Job& job) {
-  const int size = graph.size();
-  Wavefront front(graph);
+FarthestPoints::FarthestPoints(const Points& points, const Graph& graph)
+    : points_(points),
+      front_(graph),
+      cell_of_(points.size(), 0),
+      leaders_((points.size() + kBlock - 1) / kBlock, -1) {}
+
+const std::vector<int>& FarthestPoints::extend(int count, const Job& job) {
+  const int size = static_cast<int>(points_.size());
   // Among points that no sample reaches yet, the one farthest from the origin comes first.
   const auto remoteness = [&](int point) {
-    const double distance = front.distances()[point];
-    return std::pair(distance, distance == kInfinity ? points[point].squaredNorm() : 0.0);
+    const double distance = front_.distances()[point];
+    return std::pair(distance, distance == kInfinity ? points_[point].squaredNorm() : 0.0);
   };
   const auto nearer = [&](int a, int b) { return remoteness(a) < remoteness(b); };
-
-  // The farthest point of each block, looked for again only when a new sample has come near it.
-  constexpr int kBlock = 64;
-  std::vector<int> leaders((size + kBlock - 1) / kBlock, -1), samples;
-  while (static_cast<int>(samples.size()) < std::min(count, size)) {
+  for (int place = static_cast<int>(samples_.size()); place < std::min(count, size); ++place) {
     job.check();
-    for (int block = 0; block < static_cast<int>(leaders.size()); ++block) {
-      if (leaders[block] >= 0) continue;
-      leaders[block] = block * kBlock;
+    for (int block = 0; block < static_cast<int>(leaders_.size()); ++block) {
+      if (leaders_[block] >= 0) continue;
+      leaders_[block] = block * kBlock;
       for (int i = block * kBlock; i < std::min(size, (block + 1) * kBlock); ++i) {
-        if (nearer(leaders[block], i)) leaders[block] = i;
+        if (nearer(leaders_[block], i)) leaders_[block] = i;
       }
     }
-    samples.push_back(*std::max_element(leaders.begin(), leaders.end(), nearer));
-    front.add_source(samples.back());
-    while (front.radius() < kInfinity) {
-      const int point = front.next();
-      if (leaders[point / kBlock] == point) leaders[point / kBlock] = -1;
+    samples_.push_back(*std::max_element(leaders_.begin(), leaders_.end(), nearer));
+    front_.add_source(samples_.back());
+    while (front_.radius() < kInfinity) {
+      const int point = front_.next();
+      cell_of_[point] = place;
+      if (leaders_[point / kBlock] == point) leaders_[point / kBlock] = -1;
     }
   }
-  return samples;
+  return samples_;
 }
 
 }  // namespace flexform::surfaces

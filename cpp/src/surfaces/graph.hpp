@@ -81,7 +81,21 @@ class Wavefront {
 
 // Farthest-point samples, from the point farthest from the origin. Every prefix is evenly spread,
 // and on a generic mesh depends on neither the order of the points nor their pose.
-std::vector<int> farthest_points(const Points& points, const Graph& graph, int count,
-                                 const Job& job);
+class FarthestPoints {
+ public:
+  FarthestPoints(const Points& points, const Graph& graph);
+
+  // Adds samples until there are `count`, or no point is left.
+  const std::vector<int>& extend(int count, const Job& job);
+  // For each point: the place of its nearest sample so far.
+  const std::vector<int>& cell_of() const { return cell_of_; }
+
+ private:
+  const Points& points_;
+  Wavefront front_;
+  std::vector<int> samples_, cell_of_;
+  // The farthest point of each block, looked for again only when a new sample has come near it.
+  std::vector<int> leaders_;
+};
 
 }  // namespace flexform::surfaces

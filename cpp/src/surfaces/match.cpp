@@ -13,46 +13,34 @@ using Data = MatchModel::Data;
 // Of the square root of the area, for files that keep only five or six digits.
 constexpr double kCongruent = 1e-4;
 
-// Walks along the edges of b to a point whose row is locally nearest to the query.
-int descend(const Graph& graph, const FloatMatrix& rows, const float* query, int point) {
-  const Eigen::Map<const Eigen::RowVectorXf> wanted(query, rows.cols());
-  float least = (rows.row(point) - wanted).squaredNorm();
-  for (int from = -1; from != point;) {
-    from = point;
-    for (const Edge& edge : graph.edges(from)) {
-      const float squared = (rows.row(edge.to) - wanted).squaredNorm();
-      if (squared >= least) continue;
-      least = squared;
-      point = edge.to;
-    }
-  }
-  return point;
-}
-
-// For each row of modes of a, the point of b with the nearest modes.
-std::vector<int> images_of(const FloatMatrix& modes, const Data& b, const FloatMatrix& transfer,
-                           const Job& job) {
+// For each row of modes of a, the point of b with the nearest modes, looked for from where it is.
+void polish(const FloatMatrix& modes, const Data& b, const FloatMatrix& transfer, const Job& job,
+            std::vector<int>& images) {
   FloatMatrix pulled(b.modes.rows(), transfer.rows());
   job.for_ranges(pulled.rows(), 1024, [&](Index begin, Index end, int) {
     pulled.middleRows(begin, end - begin) =
         pulled_back(b.modes.middleRows(begin, end - begin), transfer);
   });
-  const FloatMatrix at_samples = pulled(b.samples, Eigen::all);
-  std::vector<int> images(modes.rows());
   job.for_ranges(modes.rows(), 256, [&](Index begin, Index end, int) {
-    const auto starts = nearest_rows(at_samples, modes.block(begin, 0, end - begin, pulled.cols()));
-    for (Index i = begin; i < end; ++i) {
-      images[i] = descend(b.graph, pulled, &modes(i, 0), b.samples[starts[i - begin]]);
-    }
+    for (Index i = begin; i < end; ++i)
+      images[i] = descend(b.graph, pulled, &modes(i, 0), images[i]);
   });
-  return images;
+}
+
+// From places among the samples of b to its points.
+void leave_samples(const Data& a, const Data& b, const Job& job, PointMap& map) {
+  for (int& image : map.images) image = b.samples[image];
+  polish(a.fine.modes, b, map.transfer, job, map.images);
+  map.transfer = fit_transfer(a.fine, b.modes, map.images, kMatchModes);
+  polish(a.fine.modes, b, map.transfer, job, map.images);
 }
 
 // The modes hardly vary around a thin limb, so they cannot place every vertex of a copy exactly.
 // If iterating closest points from the map lays one surface on the other, that does.
 bool try_congruence(const Data& a, const Data& b, const Job& job, PointMap& map) {
   const PointTree tree(b.points, job);
-  std::vector<int> images = images_of(a.fine.modes, b, map.transfer, job);
+  std::vector<int> images;
+  for (const int place : map.images) images.push_back(b.samples[place]);
   std::vector<PointTree::Neighbour> found;
   double previous = kInfinity;
   for (int round = 0; round < 30; ++round) {
@@ -93,12 +81,8 @@ PointMap match_samples(const Data& a, const Data& b, const Job& job) {
       }
     }
   }
-  PointMap& map = maps.front();
-  for (int round = 0; round < 2; ++round) {
-    map.images = images_of(a.fine.modes, b, map.transfer, job);
-    map.transfer = fit_transfer(a.fine, b.modes, map.images, kMatchModes);
-  }
-  return map;
+  leave_samples(a, b, job, maps.front());
+  return maps.front();
 }
 
 Match match(const MatchModel& model_a, const MatchModel& model_b, const Execution& execution) {
@@ -114,7 +98,9 @@ Match match(const MatchModel& model_a, const MatchModel& model_b, const Executio
       std::copy(targets.begin(), targets.end(), result.target_of.begin());
       return;
     }
-    const std::vector<int> images = images_of(a.modes, b, map.transfer, job);
+    std::vector<int> images;
+    for (const int cell : a.cell_of) images.push_back(map.images[cell]);
+    polish(a.modes, b, map.transfer, job, images);
     for (Index i = 0; i < result.target_of.size(); ++i) {
       result.target_of[i] = b.vertex_of[images[a.point_of[i]]];
     }

@@ -55,18 +55,6 @@ Mesh join(std::vector<Piece> pieces, std::vector<int>& sources, std::vector<Link
   return mesh;
 }
 
-// For each point, the place in `seeds` of the nearest along the graph.
-std::vector<int> cells(const Graph& graph, const std::vector<int>& seeds, const Job& job) {
-  std::vector<int> cell_of(graph.size(), 0);
-  Wavefront front(graph);
-  for (int place = 0; place < static_cast<int>(seeds.size()); ++place) {
-    job.check();
-    front.add_source(seeds[place]);
-    while (front.radius() < kInfinity) cell_of[front.next()] = place;
-  }
-  return cell_of;
-}
-
 Samples make_samples(const FloatMatrix& modes, const std::vector<int>& points,
                      const std::vector<float>& areas) {
   Samples samples{modes(points, Eigen::all), {}, {}};
@@ -76,8 +64,7 @@ Samples make_samples(const FloatMatrix& modes, const std::vector<int>& points,
   return samples;
 }
 
-// Joins samples whose cells touch. Paths on it cost the same however fine the mesh is.
-Graph sample_graph(const MatchModel::Data& data) {
+Graph join_samples(const MatchModel::Data& data) {
   Points positions;
   for (const int point : data.samples) positions.push_back(data.points[point]);
   std::vector<Link> links;
@@ -110,12 +97,13 @@ FloatMatrix turnings_of(const Mesh& mesh, const FloatMatrix& modes, const std::v
 
 void add_samples(MatchModel::Data& data, const Mesh& mesh, const std::vector<double>& masses,
                  const Job& job) {
-  data.samples = farthest_points(data.points, data.graph, kFineSamples, job);
-  data.cell_of = cells(data.graph, data.samples, job);
-  const int fine = static_cast<int>(data.samples.size()), coarse = std::min(fine, kCoarseSamples);
-  const std::vector<int> coarse_points(data.samples.begin(), data.samples.begin() + coarse);
-  const std::vector<int> coarse_cell_of = cells(data.graph, coarse_points, job);
-
+  FarthestPoints sampler(data.points, data.graph);
+  const std::vector<int> coarse_points = sampler.extend(kCoarseSamples, job);
+  const std::vector<int> coarse_cell_of = sampler.cell_of();
+  data.samples = sampler.extend(kFineSamples, job);
+  data.cell_of = sampler.cell_of();
+  const int fine = static_cast<int>(data.samples.size());
+  const int coarse = static_cast<int>(coarse_points.size());
   for (const int point : data.samples) data.coarse_of.push_back(coarse_cell_of[point]);
 
   std::vector<float> fine_areas(fine, 0), coarse_areas(coarse, 0);
@@ -127,8 +115,9 @@ void add_samples(MatchModel::Data& data, const Mesh& mesh, const std::vector<dou
   data.coarse = make_samples(data.modes, coarse_points, coarse_areas);
   data.turnings = turnings_of(mesh, data.modes, coarse_cell_of, coarse);
 
-  const Graph graph = sample_graph(data);
-  Wavefront front(graph);
+  // Paths between the samples cost the same however fine the mesh is.
+  data.sample_graph = join_samples(data);
+  Wavefront front(data.sample_graph);
   data.geodesics.resize(fine, coarse);
   for (int i = 0; i < coarse; ++i) {
     front.restart(i);

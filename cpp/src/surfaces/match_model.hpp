@@ -44,6 +44,7 @@ struct MatchModel::Data {
   std::vector<int> cell_of;    // for each point: the place of its nearest sample
   std::vector<int> coarse_of;  // for each fine sample: the nearest coarse one
   Samples coarse, fine;
+  Graph sample_graph;     // joins fine samples whose cells touch
   FloatMatrix geodesics;  // (fine samples, coarse samples), as shares of their mean
   // For each coarse sample, df ^ dg for each pair of the first modes, over the area around it. It
   // changes sign when the surface is turned over, which tells front from back and left from right.
@@ -73,6 +74,9 @@ FloatMatrix fit_transfer(const Samples& samples, const FloatMatrix& target_modes
 
 // Modes of b as functions that compare with those of a.
 FloatMatrix pulled_back(const FloatView& modes, const FloatMatrix& transfer);
+
+// Walks along the graph from `point` to one whose row is locally nearest to the query.
+int descend(const Graph& graph, const FloatMatrix& rows, const float* query, int point);
 
 // A few different maps, best first, whose images are places among the fine samples of b.
 std::vector<PointMap> zoom_out(const MatchModel::Data& a, const MatchModel::Data& b,

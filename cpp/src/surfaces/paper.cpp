@@ -86,7 +86,8 @@ class Comparison {
     std::vector<int>& points = result->points;
     points.resize(count);
     std::iota(points.begin(), points.end(), 0);
-    if (count < graph.size()) points = farthest_points(surface.mesh.points, graph, count, job);
+    if (count < graph.size())
+      points = FarthestPoints(surface.mesh.points, graph).extend(count, job);
     std::sort(points.begin(), points.end(),
               [&](int x, int y) { return surface.vertex_of[x] < surface.vertex_of[y]; });
     result->codes = Coder(surface.mesh.points, graph).code(points, options_.codes, job);

@@ -16,7 +16,7 @@ Pricing::Pricing(const Points& points, const Graph& graph, const Job& job)
       tree_(points, job),
       component_of_(components(graph)),
       distances_(points.size(), Distances::Zero()) {
-  const std::vector<int> landmarks = farthest_points(points, graph, kLandmarks, job);
+  const std::vector<int> landmarks = FarthestPoints(points, graph).extend(kLandmarks, job);
   job.for_each(landmarks.size(), [&](std::size_t k, int) {
     Wavefront front(graph);
     front.restart(landmarks[k]);

@@ -103,9 +103,17 @@ void refine_coarsely(const Data& a, const Data& b, Candidate& map) {
 
 void refine_finely(const Data& a, const Data& b, Candidate& map) {
   const Anchors anchors(a, a.fine.size(), b, b.fine.size(), map.landmarks);
-  for (Index count = map.transfer.rows(); count < kMatchModes;) {
-    map.images = nearest_rows(side_by_side(pulled_back(b.fine.modes, map.transfer), anchors.b),
-                              side_by_side(a.fine.modes.leftCols(count), anchors.a));
+  for (Index count = map.transfer.rows(), round = 0; count < kMatchModes; ++round) {
+    const FloatMatrix rows = side_by_side(pulled_back(b.fine.modes, map.transfer), anchors.b);
+    const FloatMatrix queries = side_by_side(a.fine.modes.leftCols(count), anchors.a);
+    // Images move little from round to round, so most rounds look only around them.
+    if (round % 3 == 0) {
+      map.images = nearest_rows(rows, queries);
+    } else {
+      for (Index i = 0; i < queries.rows(); ++i) {
+        map.images[i] = descend(b.sample_graph, rows, &queries(i, 0), map.images[i]);
+      }
+    }
     count = std::min<Index>(kMatchModes, count + kFineStep);
     map.transfer = fit_transfer(a.fine, b.fine.modes, map.images, count);
   }
@@ -133,6 +141,21 @@ FloatMatrix fit_transfer(const Samples& samples, const FloatMatrix& target_modes
 
 FloatMatrix pulled_back(const FloatView& modes, const FloatMatrix& transfer) {
   return float_product(modes.leftCols(transfer.cols()), FloatMatrix(transfer.transpose()));
+}
+
+int descend(const Graph& graph, const FloatMatrix& rows, const float* query, int point) {
+  const Eigen::Map<const Eigen::RowVectorXf> wanted(query, rows.cols());
+  float least = (rows.row(point) - wanted).squaredNorm();
+  for (int from = -1; from != point;) {
+    from = point;
+    for (const Edge& edge : graph.edges(from)) {
+      const float squared = (rows.row(edge.to) - wanted).squaredNorm();
+      if (squared >= least) continue;
+      least = squared;
+      point = edge.to;
+    }
+  }
+  return point;
 }
 
 std::vector<PointMap> zoom_out(const Data& a, const Data& b, const Job& job) {

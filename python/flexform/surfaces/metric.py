@@ -1,7 +1,8 @@
 """Distances and correspondences between surfaces."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
@@ -35,8 +36,6 @@ class SurfaceMatch:
 
     Attributes
     ----------
-    distance : float
-        The same as ``SurfaceMetric.distance``.
     target_of : (n,) array of int
         The vertex of ``b`` for each vertex of ``a``, both in the order in which they were given.
     mirrored : bool or None
@@ -46,10 +45,15 @@ class SurfaceMatch:
         paper's method gives neither this nor ``mirrored``.
     """
 
-    distance: float
     target_of: Ints
-    mirrored: bool | None = None
-    distortion: float | None = None
+    mirrored: bool | None
+    distortion: float | None
+    _distance: float | Callable[[], float] = field(repr=False)
+
+    @cached_property
+    def distance(self) -> float:
+        """The same as ``SurfaceMetric.distance``. It is computed when first read."""
+        return self._distance() if callable(self._distance) else self._distance
 
 
 @dataclass(frozen=True)
@@ -125,13 +129,7 @@ class SurfaceMetric(Metric):
         if _is_one_mesh(shapes):
             raise ValueError("this takes a sequence of surfaces: put a single one in a list")
         with naming_shapes(getattr(shapes, "names", None)), execution("Preparing", n_jobs) as run:
-            prepared = []
-            for position, shape in enumerate(shapes):
-                with blaming(position):
-                    prepared.append(storage.as_prepared(shape))
-                    if self.method == "paper" and self not in prepared[-1]._cache:
-                        core.validate_for_paper(to_core(shape), self._paper_options(), run)
-                        prepared[-1]._cache[self] = True
+            prepared = self._checked(shapes, run)
             if self.method == "spectral":
                 return self._with_signatures(prepared, run)
             if self.method == "codes":
@@ -156,16 +154,28 @@ class SurfaceMetric(Metric):
         >>> print(len(vertices) - 1 - match.target_of[:4])
         [0 1 2 3]
         """
-        pair = self.prepare([a, b], n_jobs)
         with execution("Matching", n_jobs) as run:
+            pair = self._checked([a, b], run)
             if self.method == "paper":
                 first, second = map(to_core, pair)
                 distance, targets = core.paper_match(first, second, self._paper_options(), run)
-                return SurfaceMatch(distance, targets.astype(np.int64))
+                return SurfaceMatch(targets.astype(np.int64), None, None, distance)
             model_a, model_b = self._match_models(pair, run)
             targets, mirrored, distortion = core.match(model_a, model_b, run)
-            distance = float(self._pairwise(pair, None, n_jobs)[0, 1])
-        return SurfaceMatch(distance, targets.astype(np.int64), mirrored, distortion)
+        # The result keeps the two meshes, but not the far larger models made here.
+        kept = [s if s is p else replace(p, _cache={}) for s, p in zip((a, b), pair, strict=True)]
+        later = partial(self.distance, *kept)
+        return SurfaceMatch(targets.astype(np.int64), mirrored, distortion, later)
+
+    def _checked(self, shapes: Iterable[Any], run: _core.Execution) -> list[PreparedSurface]:
+        prepared = []
+        for position, shape in enumerate(shapes):
+            with blaming(position):
+                prepared.append(storage.as_prepared(shape))
+                if self.method == "paper" and self not in prepared[-1]._cache:
+                    core.validate_for_paper(to_core(shape), self._paper_options(), run)
+                    prepared[-1]._cache[self] = True
+        return prepared
 
     def _pairwise(
         self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
