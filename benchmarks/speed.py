@@ -6,6 +6,7 @@ set. Needs Linux, the [bench] extra, and for `kernel` and `operations` CMake and
 
 import argparse
 import json
+import os
 import platform
 import re
 import shutil
@@ -44,12 +45,13 @@ BEGIN, END = "<!-- begin: benchmarks/speed.py -->", "<!-- end: benchmarks/speed.
 def setting(quick: bool) -> dict[str, str]:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor = names[0] if names else platform.machine()
+    extent = "quick" if quick else "full"
     real = "MPEG-7 outlines, character trajectories and DIPY's fibres"
     return {
         "Processor": f"{processor}, {_core.available_cores()} cores",
         "Vector path": ff.vector_path(),
         "Curves": real if REAL_DATA else "synthetic",
-        "Run": "quick" if quick else "full",
+        "Run": f"{extent}, begun at a load average of {os.getloadavg()[0]:.1f}",
         "Peers": ", ".join(f"{name} {version(name)}" for name in PEERS),
     }
 
@@ -106,6 +108,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"no section is called {', '.join(sorted(unknown))}")
     if arguments.update_docs and (arguments.quick or arguments.sections):
         parser.error("--update-docs takes a full run of every section")
+    arguments.slow_peers = not arguments.quick and arguments.sections != ["targets"]
     chosen = {*arguments.sections, *(WITH_TARGETS if "targets" in arguments.sections else ())}
     arguments.sections = [name for name in SECTIONS if name in chosen or not chosen]
     return arguments
@@ -123,9 +126,10 @@ def main() -> None:
     tables: dict[str, Table] = {}
     targets: list[Target] = []
     with TemporaryDirectory() as scratch, threadpool_limits(1):
+        run = Run(arguments.quick, arguments.slow_peers, Path(scratch))
         for section in arguments.sections:
             started = time.perf_counter()
-            for result in SECTIONS[section](Run(arguments.quick, Path(scratch))):
+            for result in SECTIONS[section](run):
                 if isinstance(result, Target):
                     targets.append(result)
                 else:

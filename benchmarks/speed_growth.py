@@ -1,10 +1,12 @@
 """Time and memory as samples, shapes and vertices grow."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from math import log
 from typing import Any
+from unittest.mock import patch
 
 import flexform as ff
 from speed_harness import (
@@ -18,6 +20,7 @@ from speed_harness import (
     pair_count,
     race,
     time_and_memory,
+    watching_heap,
 )
 
 # The rows that stand for a matrix too long to wait for.
@@ -54,16 +57,24 @@ def samples(run: Run) -> Iterator[Result]:
     yield Target("Exponent of time in samples, from 100 to 1,000", steepest, "at most", 2)
 
 
-def measure_matrix(outlines: Sequence[Floats]) -> tuple[int, float, float, float]:
-    """Pairs, their processor seconds, and the megabytes of output and of all else."""
+def measure_matrix(outlines: Sequence[Floats]) -> tuple[int, float, list[float]]:
+    """Pairs, processor seconds, and megabytes: the output, and all else, allocated and resident."""
     metric = ff.CurveMetric(closed=True)
     metric.pairwise(outlines[:2])  # loads the code
     whole = len(outlines) <= LARGEST_WHOLE_MATRIX
     sides = (outlines,) if whole else (outlines[:STRIP], outlines)
-    seconds, peak = time_and_memory(partial(metric.pairwise, *sides, n_jobs=2))
+    call = partial(metric.pairwise, *sides, n_jobs=2)
+    with watching_heap() as allocated:
+        seconds, resident = time_and_memory(call)
+        for _ in range(int(0.3 / seconds)):  # a short call could slip between two samples
+            call()
     output = 8 * len(sides[0]) * len(outlines)
     pairs = pair_count(outlines) if whole else STRIP * len(outlines)
-    return pairs, seconds, output / MEGABYTE, (peak - output) / MEGABYTE
+    return (
+        pairs,
+        seconds,
+        [x / MEGABYTE for x in (output, allocated[-1] - output, resident - output)],
+    )
 
 
 def shapes(run: Run) -> Iterator[Result]:
@@ -71,12 +82,21 @@ def shapes(run: Run) -> Iterator[Result]:
     outlines = ff.datasets.make_outlines(10, 100).shapes
     table = Table(
         "Shapes: `pairwise` from raw synthetic outlines on two threads, in processor time",
-        ["Shapes", "Pairs", "Seconds", "µs a pair", "Output, MB", "Working memory, MB"],
+        [
+            "Shapes",
+            "Pairs",
+            "Seconds",
+            "µs a pair",
+            "Output, MB",
+            "Working memory, MB",
+            "Resident, MB",
+        ],
     )
     for count in counts:
         # Shapes spread over the classes; the largest set repeats them, which costs the same.
         chosen = [outlines[i * 101 % len(outlines)] for i in range(count)]
-        pairs, seconds, *memory = in_fresh_process(measure_matrix, chosen)
+        with patch.dict(os.environ, PYTHONMALLOC="malloc"):  # so that Python's objects count too
+            pairs, seconds, memory = in_fresh_process(measure_matrix, chosen)
         table.rows.append([count, pairs, seconds, 1e6 * seconds / pairs, *memory])
     yield table
     working = dict(zip(counts, table.column("Working memory, MB"), strict=True))

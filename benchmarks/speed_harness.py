@@ -5,9 +5,11 @@ import multiprocessing
 import os
 import re
 import subprocess
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -29,6 +31,7 @@ SHORTEST_BATCH = 0.02  # seconds; shorter ones measure the clock
 @dataclass(frozen=True)
 class Run:
     quick: bool
+    slow_peers: bool  # whether to wait for those that no target names
     scratch: Path
 
     @property
@@ -119,6 +122,38 @@ def time_and_memory(call: Callable[[], object]) -> tuple[float, int]:
     before, started = _status_bytes("VmRSS"), time.process_time()
     call()
     return time.process_time() - started, _status_bytes("VmHWM") - before
+
+
+class _HeapCounts(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+
+@contextmanager
+def watching_heap() -> Iterator[list[int]]:
+    """Each new peak of the bytes allocated since entry, sampled while the block runs."""
+    mallinfo2 = ctypes.CDLL(None).mallinfo2
+    mallinfo2.restype = _HeapCounts
+    seen, finished = [0], threading.Event()
+
+    def in_use() -> int:
+        counts = mallinfo2().counts
+        return counts[4] + counts[7]  # in mapped blocks, and in the arenas
+
+    def watch() -> None:
+        while not finished.wait(0.003):
+            if (now := in_use() - before) > seen[-1]:
+                seen.append(now)
+
+    before = in_use()
+    with ThreadPoolExecutor(1) as pool:
+        watcher = pool.submit(watch)
+        try:
+            yield seen
+        finally:
+            finished.set()
+            watcher.result()
 
 
 @cache

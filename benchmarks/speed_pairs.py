@@ -119,7 +119,7 @@ def pairs(run: Run) -> Iterator[Result]:
         jobs, points[closed] = contenders(run, closed)
         seconds = race({name: call for name, (call, _) in jobs.items()}, run.rounds)
         cost[closed] = {name: 1e6 * seconds[name] / count for name, (_, count) in jobs.items()}
-    if not run.quick:  # it has no search for a closed curve's start
+    if run.slow_peers:  # geomstats has no search for a closed curve's start
         cost[False]["geomstats"] = 1e6 * geomstats_seconds(*curves("open", 2))
 
     table = Table(

@@ -28,6 +28,7 @@ def _bars(axes: Any, table: Table) -> None:
 
 
 def _lines(axes: Any, table: Table, columns: Sequence[str], unit: str) -> None:
+    axes.set_prop_cycle(color=[*OURS, "#009e73"])
     for name in columns:
         axes.loglog(
             table.column(table.header[0]),
