@@ -62,9 +62,9 @@ def peer() -> Iterator[Row]:
     """fdasrsf is too slow for whole sets: the first shapes of each class query the next few."""
     yield ["Set", "Queries × gallery", "Default", "Our SRV", "fdasrsf"]
     for name, asking, answering in (
-        ("kimia99", 1, 3),
-        (HANDWRITING, 1, 4),
-        ("fibre_bundles_3d", 4, 15),
+        ("kimia99", 1, 2),
+        (HANDWRITING, 1, 3),
+        ("fibre_bundles_3d", 3, 10),
     ):
         data, metric = load(name)
         members = [np.flatnonzero(data.labels == label) for label in np.unique(data.labels)]

@@ -18,8 +18,11 @@ TEST_CASE("the best rotation gains the sum of the signed singular values") {
   for (const int n : {2, 3, 4}) {
     for (int trial = 0; trial < 12; ++trial) {
       const int rank = trial % (n + 1);
-      const Matrix covariance =
-          Matrix::Random(n, rank).eval().lazyProduct(Matrix::Random(rank, n).eval());
+      Matrix covariance = Matrix::Zero(n, n);
+      for (int k = 0; k < rank; ++k) {
+        const Vector u = Vector::Random(n), v = Vector::Random(n);
+        covariance += u.lazyProduct(v.transpose());
+      }
       Vector values =
           Eigen::JacobiSVD<Matrix, Eigen::NoQRPreconditioner>(covariance).singularValues();
       if (covariance.determinant() < 0) values[n - 1] *= -1;

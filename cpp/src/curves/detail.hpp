@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <vector>
 
 #include "flexform/curves/prepared.hpp"
@@ -28,18 +27,6 @@ inline Detail change_signs(Detail detail, const Detail& mask) {
     detail[w] = (detail[w] ^ mask[w]) + (mask[w] & 0x0101010101010101);
   }
   return detail;
-}
-
-// The L1 difference of the bytes.
-inline int difference(const Detail& x, const Detail& y) {
-  const auto* p = reinterpret_cast<const unsigned char*>(x.data());
-  const auto* q = reinterpret_cast<const unsigned char*>(y.data());
-  int sum = 0;
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC unroll 1  // unrolled, GCC no longer sees that this is one vector instruction
-#endif
-  for (std::size_t byte = 0; byte < sizeof x; ++byte) sum += std::abs(p[byte] - q[byte]);
-  return sum;
 }
 
 }  // namespace flexform::curves

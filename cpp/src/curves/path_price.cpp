@@ -13,6 +13,24 @@ namespace {
 constexpr int kRoundingSlack = 2;
 // What the rounding of the rotation leaves between a curve and itself.
 constexpr double kNothing = 1e-24;
+// Differences are capped, so that one feature (noise raises roughness everywhere) or one stretch
+// (an occlusion) cannot outweigh the rest.
+constexpr unsigned char kLargestFeatureGap = 40;
+constexpr int kLargestSampleGap = 240;
+
+int capped_difference(const Detail& x, const Detail& y) {
+  const auto* p = reinterpret_cast<const unsigned char*>(x.data());
+  const auto* q = reinterpret_cast<const unsigned char*>(y.data());
+  unsigned short sum = 0;
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1  // unrolled, GCC no longer vectorises it
+#endif
+  for (std::size_t k = 0; k < sizeof x; ++k) {
+    const auto gap = static_cast<unsigned char>(std::max(p[k], q[k]) - std::min(p[k], q[k]));
+    sum += gap < kLargestFeatureGap ? gap : kLargestFeatureGap;
+  }
+  return std::clamp<int>(sum, kRoundingSlack, kLargestSampleGap) - kRoundingSlack;
+}
 
 }  // namespace
 
@@ -116,8 +134,8 @@ double mean_difference(const Pair& pair, const std::vector<Node>& path, bool mir
   int sum = 0;
   for (std::size_t k = 1; k < path.size(); ++k) {
     const Node from = path[k - 1], to = path[k];
-    const int gap = difference(a[wrap(to.i, z)], change_signs(b[wrap(to.j, z)], mask));
-    sum += (to.i - from.i + std::abs(to.j - from.j)) * std::max(0, gap - kRoundingSlack);
+    const int gap = capped_difference(a[wrap(to.i, z)], change_signs(b[wrap(to.j, z)], mask));
+    sum += (to.i - from.i + std::abs(to.j - from.j)) * gap;
   }
   return sum / (2.0 * (path.back().i - path.front().i));
 }

@@ -30,7 +30,7 @@ class PathPrice {
   std::vector<double> covariance_;
 };
 
-// The L1 difference in local detail, in bytes, averaged along the path.
+// The capped L1 difference in local detail, in bytes, averaged along the path.
 double mean_difference(const Pair& pair, const std::vector<Node>& path, bool mirrored);
 
 }  // namespace flexform::curves

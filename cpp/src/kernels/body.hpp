@@ -73,8 +73,10 @@ inline Floats arrive(const Band& band, int node, int lane, const float* entry, F
 void fill_detail(const Band band) {
   for (int node = 1; node <= band.rows; ++node) {
     for (int lane = 0; lane < band.lanes; lane += kLanes) {
-      const Floats difference = detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
-      store(band.costs + node * (band.lanes + kBlock) + lane, multiply(difference, broadcast(band.detail_weight)));
+      const Floats difference =
+          detail_difference(band.a_detail + node, band.b_detail + node + lane, band.stride);
+      store(band.costs + node * (band.lanes + kBlock) + lane,
+            multiply(difference, broadcast(band.detail_weight)));
     }
   }
 }
