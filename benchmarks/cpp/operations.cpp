@@ -106,6 +106,7 @@ void time_surfaces(const std::vector<Matrix>& arrays) {
   report("Surface `match`", [&] {
     const std::vector<MatchModel> models = match_models(meshes);
     match(models[0], models[1]);
+    spectral_distances(spectra(meshes), nullptr);  // Python's match also gives the distance
   });
 }
 
