@@ -89,8 +89,8 @@ def draw_figure() -> None:
 
 
 def plain_lbfgs(points: Floats, costs: Floats, vertex: int) -> float:
-    """Where SciPy's L-BFGS stops on eq. 3 as it stands, kinks and all."""
-    others = np.arange(len(points)) != vertex
+    """SciPy's L-BFGS, for up to 200 steps on eq. 3 as it stands, given only the 50 nearest vertices."""
+    others = np.argsort(costs)[1:51]
     columns, costs, scale = points[others], costs[others], costs[others].min()
 
     def objective(code: Floats) -> tuple[float, Floats]:
@@ -99,7 +99,9 @@ def plain_lbfgs(points: Floats, costs: Floats, vertex: int) -> float:
         return value / scale, (costs * np.sign(code) + columns @ residual) / scale
 
     start = np.zeros(len(costs))
-    result = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxcor": 100})
+    result = minimize(
+        objective, start, jac=True, method="L-BFGS-B", options={"maxcor": 100, "maxiter": 200}
+    )
     return float(result.fun * scale)
 
 
@@ -119,7 +121,7 @@ def claims() -> dict[str, float]:
         "another pose": other_pose,
         "a cat": cat,
     }
-    distances = ff.SurfaceMetric("paper").pairwise([david], rivals.values())[0]
+    distances = ff.SurfaceMetric("paper", samples=1000).pairwise([david], rivals.values())[0]
     return {
         "change in eq. 7's codes on moving the mesh": np.linalg.norm(moved - here, axis=1).sum()
         / np.linalg.norm(here, axis=1).sum(),
