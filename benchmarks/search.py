@@ -1,6 +1,5 @@
 """Index's recall, speed and memory: python benchmarks/search.py [PART ...]"""
 
-import resource
 import sys
 import tempfile
 import time
@@ -10,7 +9,8 @@ from typing import Any
 
 import flexform as ff
 import numpy as np
-from common import best_time, load_curves
+import psutil
+from common import load_curves
 
 CLOSED_SETS = (
     *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
@@ -50,22 +50,32 @@ def real() -> None:
         compare(title, ff.Index(metric).add(shapes[200:]), shapes[:200])
 
 
-def synthetic() -> None:
-    """Targets: recall 0.95, 30 times faster, under 1 GB."""
-    index, seconds = ff.Index(METRIC), 0.0
-    for seed in range(20):
-        batch = ff.datasets.make_outlines(50, 100, seed=seed, variation=1 + seed % 2)
+def build() -> ff.Index:
+    """100,000 outlines of 50 classes. Target: under 1 GB."""
+    process = psutil.Process()
+    index, seconds, before = ff.Index(METRIC), 0.0, process.memory_info().rss
+    for seed in range(100):
+        batch = ff.datasets.make_outlines(50, 20, seed=seed, variation=1 + seed % 2)
         started = time.process_time()
         index.add(batch, n_jobs=1)
         seconds += time.process_time() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print(f"built in {seconds:.0f} s; the whole process peaks at {peak / 1e6:.0f} MB")
+    index.query(batch[:1])
+    after = process.memory_info().rss
+    print(f"built in {seconds:.0f} s: {(after - before) / 1e6:.0f} MB, of {after / 1e6:.0f} MB")
+    return index
+
+
+def synthetic() -> None:
+    """Targets: recall 0.95, 30 times faster."""
+    index = build()
     compare("synthetic outlines", index, ff.datasets.make_outlines(50, 1, seed=99, variation=1.5))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "outlines.index"
         index.save(path)
         del index
-        seconds = best_time(lambda: ff.Index.load(path), repeats=1)
+        started = time.process_time()
+        ff.Index.load(path)
+        seconds = time.process_time() - started
         print(f"the file has {path.stat().st_size / 1e6:.0f} MB and loads in {seconds:.1f} s")
 
 
