@@ -108,7 +108,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"no section is called {', '.join(sorted(unknown))}")
     if arguments.update_docs and (arguments.quick or arguments.sections):
         parser.error("--update-docs takes a full run of every section")
-    arguments.slow_peers = not arguments.quick and arguments.sections != ["targets"]
+    arguments.targets_only = arguments.sections == ["targets"]
     chosen = {*arguments.sections, *(WITH_TARGETS if "targets" in arguments.sections else ())}
     arguments.sections = [name for name in SECTIONS if name in chosen or not chosen]
     return arguments
@@ -126,7 +126,7 @@ def main() -> None:
     tables: dict[str, Table] = {}
     targets: list[Target] = []
     with TemporaryDirectory() as scratch, threadpool_limits(1):
-        run = Run(arguments.quick, arguments.slow_peers, Path(scratch))
+        run = Run(arguments.quick, arguments.targets_only, Path(scratch))
         for section in arguments.sections:
             started = time.perf_counter()
             for result in SECTIONS[section](run):

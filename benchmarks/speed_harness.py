@@ -31,12 +31,12 @@ SHORTEST_BATCH = 0.02  # seconds; shorter ones measure the clock
 @dataclass(frozen=True)
 class Run:
     quick: bool
-    slow_peers: bool  # whether to wait for those that no target names
+    targets_only: bool  # leave out what no target needs
     scratch: Path
 
     @property
     def rounds(self) -> int:
-        return 1 if self.quick else 3
+        return 1 if self.quick else 2 if self.targets_only else 3
 
 
 @dataclass

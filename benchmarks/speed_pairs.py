@@ -102,6 +102,8 @@ def contenders(run: Run, closed: bool) -> tuple[dict[str, Job], int]:
         SINGLE: (lambda: [metric.distance(a, b) for a, b in singles], len(singles)),
         DTW: dtw_job(few, closed),
         IN_3D: matrix_job(metric, lifted(shapes)),
+    }
+    variants = {
         "`pairwise`, `mirror=True`": matrix_job(ff.CurveMetric(closed, mirror=True), shapes),
         "`pairwise`, `thorough=True`": matrix_job(ff.CurveMetric(closed, thorough=True), few[:30]),
         "`pairwise`, `CurveMetric.srv`": matrix_job(ff.CurveMetric.srv(closed), shapes),
@@ -109,6 +111,8 @@ def contenders(run: Run, closed: bool) -> tuple[dict[str, Job], int]:
     }
     if not closed:
         jobs[FIBRES] = matrix_job(metric, curves("fibres", len(shapes)))
+    if not run.targets_only:
+        jobs |= variants
     return jobs, round(np.mean([len(points) for points in shapes]))
 
 
@@ -119,7 +123,7 @@ def pairs(run: Run) -> Iterator[Result]:
         jobs, points[closed] = contenders(run, closed)
         seconds = race({name: call for name, (call, _) in jobs.items()}, run.rounds)
         cost[closed] = {name: 1e6 * seconds[name] / count for name, (_, count) in jobs.items()}
-    if run.slow_peers:  # geomstats has no search for a closed curve's start
+    if not (run.quick or run.targets_only):  # geomstats has no search for a closed curve's start
         cost[False]["geomstats"] = 1e6 * geomstats_seconds(*curves("open", 2))
 
     table = Table(
