@@ -89,7 +89,7 @@ def draw_figure() -> None:
 
 
 def plain_lbfgs(points: Floats, costs: Floats, vertex: int) -> float:
-    """SciPy's L-BFGS, for up to 200 steps on eq. 3 as it stands, given only the 50 nearest vertices."""
+    """Up to 200 steps of SciPy's L-BFGS on eq. 3 as it stands, among the 50 nearest vertices."""
     others = np.argsort(costs)[1:51]
     columns, costs, scale = points[others], costs[others], costs[others].min()
 

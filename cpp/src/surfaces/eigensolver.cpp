@@ -214,7 +214,7 @@ Modes dense_modes(const Cholesky& factor, const Vector& constant, double shift, 
 
 Modes lowest_modes(const Laplacian& laplacian, int count, const Job& job) {
   const Index size = static_cast<Index>(laplacian.masses.size());
-  require_memory(8.0 * size * std::min<Index>(size, 6 * count + 100), "its eigenproblem");
+  require_memory(8.0 * size * std::min<Index>(size, 6 * count + 170), "its eigenproblem");
   const Vector root_masses = Eigen::Map<const Vector>(laplacian.masses.data(), size).cwiseSqrt();
   const double shift = kShift / root_masses.squaredNorm();
   const Cholesky factor(symmetric_form(laplacian, root_masses, shift), job);
