@@ -69,10 +69,11 @@ Curves prepare(const Metric& metric,
   return metric.prepare(views, execution);
 }
 
-py::dict match(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b) {
+py::dict match(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b,
+               const Execution& execution) {
   const Match found = [&] {
     const py::gil_scoped_release release;
-    return metric.match(a, b);
+    return metric.match(a, b, execution);
   }();
   return py::dict("distance"_a = found.distance, "geodesic_length"_a = found.geodesic_length,
                   "a"_a = found.a, "b"_a = found.b, "a_position"_a = found.a_position,

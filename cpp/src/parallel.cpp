@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "flexform/error.hpp"
@@ -21,6 +23,11 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr auto kProgressInterval = std::chrono::milliseconds(100);
 constexpr std::size_t kMaxWorkers = 1024;
+
+// Unwinds a task once the loop is cancelled.
+struct Abandoned {};
+
+thread_local const std::function<void()>* task_checkpoint = nullptr;
 
 }  // namespace
 
@@ -43,36 +50,55 @@ void report_progress(const Execution& execution, std::size_t done, std::size_t t
   if (execution.progress && !execution.progress(done, total)) throw Cancelled();
 }
 
+void checkpoint() {
+  if (task_checkpoint) (*task_checkpoint)();
+}
+
 void parallel_for(std::size_t count, const Execution& execution,
                   const std::function<void(std::size_t, int)>& task) {
   const int workers = worker_count(count, execution);
-  std::atomic<std::size_t> next{0};
-  std::atomic<bool> failed{false};
-  std::mutex error_mutex;
-  std::exception_ptr error;
-  std::size_t error_index = count;
+  std::atomic<std::size_t> next{0}, done{0};
+  std::atomic<bool> failed{false}, cancelled{false};
+  std::mutex mutex;
+  std::condition_variable finished;
+  std::size_t finished_workers = 0, error_index = count;
+  std::exception_ptr error, cancellation;
+
+  auto last_report = Clock::now();
+  const auto report_if_due = [&] {
+    if (!execution.progress || cancelled || Clock::now() - last_report < kProgressInterval) return;
+    try {
+      report_progress(execution, done, count);
+    } catch (...) {
+      cancellation = std::current_exception();
+      cancelled = true;
+    }
+    last_report = Clock::now();
+  };
 
   const auto work = [&](int worker) {
-    const bool reports = worker == 0 && execution.progress;
-    auto last_report = Clock::now();
-    while (!failed) {
-      const std::size_t index = next++;
-      if (index >= count) return;
+    const std::function<void()> check = [&] {
+      if (worker == 0) report_if_due();
+      if (cancelled) throw Abandoned();
+    };
+    const auto* outer = std::exchange(task_checkpoint, &check);
+    for (std::size_t index; !failed && !cancelled && (index = next++) < count; ++done) {
       try {
         task(index, worker);
-        if (reports && Clock::now() - last_report >= kProgressInterval) {
-          report_progress(execution, index + 1, count);
-          last_report = Clock::now();
-        }
       } catch (...) {
-        const std::lock_guard<std::mutex> lock(error_mutex);
+        const std::lock_guard<std::mutex> lock(mutex);
         if (index < error_index) {
           error_index = index;
           error = std::current_exception();
         }
         failed = true;
       }
+      if (worker == 0) report_if_due();
     }
+    task_checkpoint = outer;
+    const std::lock_guard<std::mutex> lock(mutex);
+    ++finished_workers;
+    finished.notify_one();
   };
 
   std::vector<std::thread> threads;
@@ -83,7 +109,14 @@ void parallel_for(std::size_t count, const Execution& execution,
     // The system has no more threads to give: those that started share the work.
   }
   work(0);
+  const auto others_finish = [&] {
+    std::unique_lock<std::mutex> lock(mutex);
+    return finished.wait_for(lock, kProgressInterval,
+                             [&] { return finished_workers > threads.size(); });
+  };
+  while (!others_finish()) report_if_due();
   for (std::thread& thread : threads) thread.join();
+  if (cancellation) std::rethrow_exception(cancellation);
   if (error) std::rethrow_exception(error);
 }
 

@@ -40,6 +40,18 @@ TEST_CASE("the progress callback cancels") {
   CHECK(runs < 10000);
 }
 
+TEST_CASE("a checkpoint cancels an endless task on any worker") {
+  const Execution cancelling{2, [](std::size_t, std::size_t) { return false; }};
+  for (const int endless : {0, 1}) {
+    std::atomic<int> started{0};
+    const auto task = [&](std::size_t, int worker) {
+      for (++started; started < 2;) std::this_thread::yield();
+      while (worker == endless) checkpoint();
+    };
+    CHECK_THROWS_AS(parallel_for(2, cancelling, task), Cancelled);
+  }
+}
+
 TEST_CASE("an allocation beyond the machine is refused") {
   CHECK_NOTHROW(require_memory(1e6, "a small matrix"));
   CHECK_THROWS_AS(require_memory(1e18, "a vast matrix"), std::invalid_argument);

@@ -56,6 +56,15 @@ std::size_t pairs_per_task(const Options& options, Index dimension) {
   return slow ? 1 : 16;
 }
 
+Correspondence match_one(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b,
+                         const Execution& execution) {
+  metric.check({a, b}, a.dimension());
+  Correspondence found;
+  parallel_for(1, execution,
+               [&](std::size_t, int) { found = make_matcher(metric.options())->match(a, b); });
+  return found;
+}
+
 // With `triangle`, rows and columns are the same curves and each pair is computed once.
 Matrix distance_matrix(const Metric& metric, const Curves& rows, const Curves& columns,
                        bool triangle, const Execution& execution) {
@@ -118,14 +127,14 @@ void Metric::check(const Curves& curves, Index dimension) const {
   }
 }
 
-double Metric::distance(const PreparedCurve& a, const PreparedCurve& b) const {
-  check({a, b}, a.dimension());
-  return make_matcher(options_)->distance(a, b);
+double Metric::distance(const PreparedCurve& a, const PreparedCurve& b,
+                        const Execution& execution) const {
+  return match_one(*this, a, b, execution).distance;
 }
 
-Match Metric::match(const PreparedCurve& a, const PreparedCurve& b) const {
-  check({a, b}, a.dimension());
-  const Correspondence found = make_matcher(options_)->match(a, b);
+Match Metric::match(const PreparedCurve& a, const PreparedCurve& b,
+                    const Execution& execution) const {
+  const Correspondence found = match_one(*this, a, b, execution);
   const auto [on_a, on_b] = matched_positions(found, options_);
   const Placement &of_a = a.placement(), &of_b = b.placement();
   const double size = options_.keep_size ? of_b.length / of_a.length : 1;

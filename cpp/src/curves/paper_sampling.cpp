@@ -5,6 +5,7 @@
 
 #include "curves/frames.hpp"
 #include "flexform/memory.hpp"
+#include "parallel.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -71,6 +72,7 @@ class Program {
   Samplers solve(double bound) {
     costs_.assign(1, 0);
     for (Index k = 1; k <= count_; ++k) {
+      checkpoint();
       advance(k, bound);
       if (!(*std::min_element(costs_.begin(), costs_.end()) < bound)) return {};
     }

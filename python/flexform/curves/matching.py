@@ -27,6 +27,7 @@ _KINDS: dict[Any, tuple[Any, str]] = {
     float: (numbers.Real, "a number"),
 }
 _LARGEST_INT = 2**31 - 1
+_ONE_PAIR = _core.Execution(1, lambda done, total: None)  # no bar, but Ctrl-C
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,11 +129,11 @@ class CurveMatching(Metric):
 
     def distance(self, a: ArrayLike, b: ArrayLike) -> float:
         """The distance between two ``(points, dimension)`` arrays of any lengths."""
-        return self._native.distance(*self._pair(a, b))
+        return self._native.distance(*self._pair(a, b), _ONE_PAIR)
 
     def match(self, a: ArrayLike, b: ArrayLike) -> Match:
         """The distance between two curves, with the correspondence behind it."""
-        return Match(**self._native.match(*self._pair(a, b)))
+        return Match(**self._native.match(*self._pair(a, b), _ONE_PAIR))
 
     def _pair(self, a: ArrayLike, b: ArrayLike) -> list[_core.curves.PreparedCurve]:
         with naming_shapes(("a", "b")):

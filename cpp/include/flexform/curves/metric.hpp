@@ -52,8 +52,11 @@ class Metric {
   // have `dimension` coordinates.
   void check(const std::vector<PreparedCurve>& curves, Index dimension) const;
 
-  double distance(const PreparedCurve& a, const PreparedCurve& b) const;
-  Match match(const PreparedCurve& a, const PreparedCurve& b) const;
+  // One pair runs on one thread. The execution can cancel the slowest settings of Method::paper.
+  double distance(const PreparedCurve& a, const PreparedCurve& b,
+                  const Execution& execution = {}) const;
+  Match match(const PreparedCurve& a, const PreparedCurve& b,
+              const Execution& execution = {}) const;
 
   // Entry (i, j) is distance(curves[i], curves[j]), or distance(rows[i], columns[j]), exactly.
   Matrix pairwise(const std::vector<PreparedCurve>& curves, const Execution& execution = {}) const;
