@@ -67,39 +67,49 @@ double polygon_length(MatrixView points, bool closed) {
 
 Polyline::Polyline(MatrixView points, bool closed) : closed_(closed) {
   check_points(points, closed);
-  const Index count = points.rows(), n = points.cols();
-  double extent = 0;
-  for (Index i = 1; i < count; ++i) {
-    for (Index c = 0; c < n; ++c) extent = std::max(extent, std::abs(points(i, c) - points(0, c)));
+  if (points.cols() == 2) {
+    take_vertices<2>(points);
+  } else {
+    take_vertices<Eigen::Dynamic>(points);
   }
+}
+
+template <int Dimension>
+void Polyline::take_vertices(MatrixView points) {
+  using Point =
+      Eigen::Matrix<double, 1, Dimension, Eigen::RowMajor, 1, Dimension == 2 ? 2 : kMostDimensions>;
+  const Index count = points.rows(), n = points.cols();
+  // Measuring from the first point keeps the precision of coordinates with a large offset.
+  const Point origin = points.row(0), zero = Point::Zero(n);
+  const auto offset = [&](Index i) { return points.row(i).template head<Dimension>(n) - origin; };
+  const auto vertex = [&](Index i) { return vertices_.row(i).template head<Dimension>(n); };
+  Point reach = zero;
+  for (Index i = 1; i < count; ++i) reach = reach.cwiseMax(offset(i).cwiseAbs());
+  const double extent = reach.maxCoeff();
   if (extent < kSmallestExtent) throw std::invalid_argument("the curve spans less than 1e-140");
 
-  // Measuring from the first point keeps the precision of coordinates with a large offset.
-  vertices_.setZero(count + 1, n);
-  arc_.reserve(count + 1);
-  arc_.push_back(0);
-  Vector moment = Vector::Zero(n);
-  for (Index i = 1; i < count + closed; ++i) {
-    double* vertex = &vertices_(static_cast<Index>(arc_.size()), 0);
-    double squared = 0;
-    for (Index c = 0; c < n; ++c) {
-      vertex[c] = i < count ? points(i, c) - points(0, c) : 0;
-      squared += (vertex[c] - vertex[c - n]) * (vertex[c] - vertex[c - n]);
-    }
-    const double edge = std::sqrt(squared);
+  vertices_.resize(count + 1, n);
+  arc_.assign(count + 1, 0);
+  vertex(0) = zero;
+  Point previous = zero, moment = zero;
+  Index kept = 1;
+  double length = 0;
+  for (Index i = 1; i < count + closed_; ++i) {
+    const Point next = offset(i < count ? i : 0);
+    const double edge = (next - previous).norm();
     if (edge <= kRepeatedPoint * extent) continue;
-    for (Index c = 0; c < n; ++c) moment[c] += edge * (vertex[c] + vertex[c - n]);
-    arc_.push_back(arc_.back() + edge);
+    moment += edge * (next + previous);
+    arc_[kept] = length += edge;
+    vertex(kept++) = previous = next;
   }
-  vertices_.conservativeResize(static_cast<Index>(arc_.size()), n);
+  vertices_.conservativeResize(kept, n);
+  arc_.resize(kept);
 
-  length_ = arc_.back();
-  const Vector centroid = moment / (2 * length_);
-  centre_ = points.row(0).transpose() + centroid;
-  for (Index i = 0; i < vertices_.rows(); ++i) {
-    for (Index c = 0; c < n; ++c) vertices_(i, c) = (vertices_(i, c) - centroid[c]) / length_;
-    arc_[i] /= length_;
-  }
+  const Point centroid = moment / (2 * length);
+  centre_ = (origin + centroid).transpose();
+  length_ = length;
+  for (Index i = 0; i < kept; ++i) vertex(i) = (vertex(i) - centroid) / length;
+  for (double& arc : arc_) arc /= length;
 }
 
 Track Polyline::sample(Index count, double start) const {

@@ -31,6 +31,9 @@ class Polyline {
   std::vector<double> farthest_vertices() const;
 
  private:
+  template <int Dimension>
+  void take_vertices(MatrixView points);
+
   bool closed_;
   Matrix vertices_;          // without repeats, except that a closed polygon ends where it starts
   std::vector<double> arc_;  // the length up to each vertex

@@ -155,8 +155,7 @@ class CurveMatching(Metric):
         with naming_shapes(getattr(shapes, "names", None)):
             arrays = [_points_of(curves[i], i) for i in raw]
             try:
-                with execution("Preparing", n_jobs) as running:
-                    prepared = self._native.prepare(arrays, running)
+                prepared = self._prepare_arrays(arrays, n_jobs)
             except ShapeError as error:
                 raise ShapeError(raw[int(error.shape)], error.cause) from None
             for i, native in zip(raw, prepared, strict=True):
@@ -164,6 +163,14 @@ class CurveMatching(Metric):
             if len(raw) < len(curves):
                 self._native.check(natives, natives[0].dimension)
         return curves, natives
+
+    def _prepare_arrays(
+        self, arrays: list[Floats], n_jobs: int | None
+    ) -> list[_core.curves.PreparedCurve]:
+        if n_jobs == 1 and len(arrays) <= 2:  # a progress bar would slow a single pair by a tenth
+            return self._native.prepare(arrays, _ONE_PAIR)
+        with execution("Preparing", n_jobs) as running:
+            return self._native.prepare(arrays, running)
 
     def _check_collection(self, shapes: object) -> None:
         if isinstance(shapes, np.ndarray) and shapes.ndim == 2:
