@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 from baselines import elliptic_fourier, fdasrsf_distances, procrustes
 from common import Curves, Floats, data_dir, load_curves, recognition_rate
-from flexform.io import write_masks
-from paper_tables import Row, print_table
 from PIL import Image
+from tables import Row, print_table
+
+import flexform as ff
+from flexform.io import write_masks
 
 HANDWRITING = "character_trajectories"  # where direction and rotation matter
 SETS = (

@@ -2,10 +2,11 @@
 
 import sys
 
-import flexform as ff
 import numpy as np
 from common import best_time, load_curves
 from sklearn.metrics import adjusted_rand_score
+
+import flexform as ff
 
 SEEDS = range(5)
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 Floats = NDArray[np.float64]
 Curves = ff.Collection[Floats]

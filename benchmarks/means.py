@@ -12,10 +12,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from common import Curves, Floats, load_curves
-from paper_tables import Row, cpu_seconds, print_table
+from tables import Row, cpu_seconds, print_table
+
+import flexform as ff
 
 OUTLINES = ("kimia99", "kimia216", "swedish_leaf")
 METRIC = ff.CurveMetric(closed=True, mirror=True)

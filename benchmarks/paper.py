@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-import flexform as ff
 import numpy as np
 from common import Curves, Floats, data_dir, load_curves, points_along, recognition_rate
-from flexform.learn.retrieval import RetrievalScores
 from numpy.typing import NDArray
-from paper_tables import Row, cpu_seconds, print_table
+from tables import Row, cpu_seconds, print_table
+
+import flexform as ff
+from flexform.learn.retrieval import RetrievalScores
 
 # The authors' code tries mirror images, so every row does.
 DEFAULT = ff.CurveMetric(closed=True, mirror=True)

@@ -11,14 +11,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 from common import best_time, data_dir, load_curves
-from flexform.io import write_curves, write_masks
 from numpy.typing import NDArray
 from PIL import Image
 from scipy.stats import special_ortho_group
 from skimage.measure import find_contours
+
+import flexform as ff
+from flexform.io import write_curves, write_masks
 
 TARGET_SECONDS = 15
 

@@ -1,9 +1,10 @@
 """Retrieval before and after re-ranking: python benchmarks/rerank.py"""
 
-import flexform as ff
 import numpy as np
 from common import best_time, load_curves
 from numpy.typing import NDArray
+
+import flexform as ff
 
 SETS = (
     *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),

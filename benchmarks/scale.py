@@ -8,9 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 from common import Curves
+
+import flexform as ff
 
 METRIC = ff.CurveMetric(closed=True, samples=16, mirror=True)
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
 import psutil
 from common import load_curves
+
+import flexform as ff
 
 CLOSED_SETS = (
     *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),

@@ -17,13 +17,14 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import flexform as ff
 import speed_growth
 import speed_operations
 import speed_pairs
-from flexform import _core
 from speed_harness import REAL_DATA, Cell, Run, Table, Target
 from speed_plot import draw
+
+import flexform as ff
+from flexform import _core
 
 SECTIONS = {
     "pairs": speed_pairs.pairs,

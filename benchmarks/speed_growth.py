@@ -8,7 +8,6 @@ from math import log
 from typing import Any
 from unittest.mock import patch
 
-import flexform as ff
 from speed_harness import (
     Floats,
     Result,
@@ -22,6 +21,8 @@ from speed_harness import (
     time_and_memory,
     watching_heap,
 )
+
+import flexform as ff
 
 # The rows that stand for a matrix too long to wait for.
 STRIP, LARGEST_WHOLE_MATRIX = 10, 1000

@@ -15,10 +15,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-import flexform as ff
 import numpy as np
-from flexform import _core
 from numpy.typing import NDArray
+
+import flexform as ff
+from flexform import _core
 
 Floats = NDArray[np.float64]
 Cell = str | int | float | None

@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
+from speed_harness import Result, Run, Table, cpp_program, race
+
+import flexform as ff
 from flexform.io import write_curves, write_masks
 from flexform.report import write_report
-from speed_harness import Result, Run, Table, cpp_program, race
 
 # A Python call and the command that does the same; either may be missing. cpp/operations.cpp
 # reports under the same names.

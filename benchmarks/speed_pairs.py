@@ -10,9 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-import flexform as ff
 import numpy as np
-from flexform import _core
 from speed_harness import (
     REAL_DATA,
     Floats,
@@ -26,6 +24,9 @@ from speed_harness import (
     pair_count,
     race,
 )
+
+import flexform as ff
+from flexform import _core
 
 # A call, and the number of pairs that it compares.
 Job = tuple[Callable[[], object], int]

@@ -7,14 +7,15 @@ import sys
 from collections.abc import Iterator
 from math import gcd
 
-import flexform as ff
 import numpy as np
 from fdasrsf import elastic_distance_curve
 from fdasrsf.curve_functions import find_rotation_and_seed_coord
-from paper_tables import Row, print_table
 from scipy.stats import spearmanr
 from speed_harness import REAL_DATA, Floats, curves
 from speed_pairs import fdasrsf_distance, same_way
+from tables import Row, print_table
+
+import flexform as ff
 
 OUR_STEPS = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1)]
 MANY_STEPS = [(i, j) for i in range(1, 8) for j in range(1, 8) if gcd(i, j) == 1]

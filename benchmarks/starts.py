@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 from common import load_curves, points_along
-from paper_tables import Row, print_table
 from scipy.ndimage import gaussian_filter1d
+from tables import Row, print_table
+
+import flexform as ff
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from plain_lattice import best_over_all_starts, unit_length

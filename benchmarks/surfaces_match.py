@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from common import data_dir
 from surfaces_peers import areas, geodesics, load_surfaces, pyfm_match
+
+import flexform as ff
 
 MOST_TRUE_PAIRS = 500  # of vertices, scored for each pair of meshes
 

@@ -1,6 +1,6 @@
 """The surface paper's claims: python benchmarks/surfaces_paper.py [figure|claims]
 
-`figure` redraws its Fig. 2 as docs/images/surfaces_robustness.png.
+`figure` redraws its Fig. 2 as docs/images/surfaces-robustness.png.
 """
 
 import sys
@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
@@ -24,7 +23,9 @@ from surfaces_peers import (
     stretched,
 )
 
-FIGURE = Path(__file__).parents[1] / "docs" / "images" / "surfaces_robustness.png"
+import flexform as ff
+
+FIGURE = Path(__file__).parents[1] / "docs" / "images" / "surfaces-robustness.png"
 COLOURS = {
     "david": "#000000",
     "michael": "#0072b2",

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from common import data_dir
 from numpy.typing import NDArray
@@ -11,6 +10,8 @@ from scipy.optimize import linprog
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import eigsh
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 Floats = NDArray[np.float64]
 Mesh = tuple[Floats, NDArray[np.int64]]

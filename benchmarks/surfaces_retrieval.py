@@ -6,7 +6,6 @@ The parts are speed, meshes, remeshed, clouds and codes.
 import sys
 from typing import Any
 
-import flexform as ff
 import numpy as np
 from common import best_time
 from scipy.spatial.distance import cdist
@@ -19,6 +18,8 @@ from surfaces_peers import (
     shape_dna,
     stretched,
 )
+
+import flexform as ff
 
 
 def scores(distances: Any, labels: Any) -> dict[str, float]:

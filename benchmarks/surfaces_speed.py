@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-import flexform as ff
 import numpy as np
 from common import best_time
 from surfaces_peers import (
@@ -16,6 +15,8 @@ from surfaces_peers import (
     pyfm_match,
     shape_dna,
 )
+
+import flexform as ff
 
 SIZES = (1_000, 5_000, 50_000, 500_000)
 # Beyond these, the linear program and pyFM take minutes.

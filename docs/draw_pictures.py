@@ -5,12 +5,13 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import flexform as ff
 import numpy as np
-from flexform import plot
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from PIL import Image
+
+import flexform as ff
+from flexform import plot
 
 IMAGES = Path(__file__).parent / "images"
 METRIC = ff.CurveMetric(closed=True, samples=200)

@@ -9,12 +9,13 @@ from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 
-import flexform
 import matplotlib
 import pytest
 from click.testing import CliRunner
-from flexform.cli import main
 from matplotlib import pyplot
+
+import flexform
+from flexform.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -2,9 +2,10 @@
 
 import math
 
-import flexform as ff
 import numpy as np
 from numpy.typing import NDArray
+
+import flexform as ff
 
 
 def flower(petals: int, depth: float, count: int) -> list[tuple[float, float]]:

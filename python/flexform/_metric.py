@@ -1,7 +1,7 @@
 """What curve and surface metrics share, and all that the estimators know of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +11,10 @@ from flexform import _core
 from flexform._errors import ShapeError
 from flexform._files import PathLike
 from flexform._types import Floats
+
+
+def _sized(shapes: Iterable[Any]) -> Collection[Any]:
+    return shapes if isinstance(shapes, Collection) else list(shapes)
 
 
 class Metric(ABC):
@@ -54,11 +58,10 @@ class Metric(ABC):
         client : distributed.Client, optional
             A Dask cluster to compute the tiles on.
         """
-        sides = [shapes, shapes if others is None else others]
+        shapes = _sized(shapes)
+        others = None if others is None else _sized(others)
         if store is None:  # before the shapes are prepared, which may take long
-            _core.require_distance_matrix(
-                *(len(side) if isinstance(side, Sized) else 0 for side in sides)
-            )
+            _core.require_distance_matrix(len(shapes), len(shapes if others is None else others))
         rows = self.prepare(shapes, n_jobs)
         try:
             columns = None if others is None else self.prepare(others, n_jobs)

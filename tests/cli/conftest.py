@@ -1,10 +1,11 @@
 import json
 import shutil
 
-import flexform as ff
 import numpy as np
 import pytest
 from click.testing import CliRunner
+
+import flexform as ff
 from flexform.cli import main
 from flexform.io import write_curves, write_masks
 

@@ -6,14 +6,15 @@ import io
 import shutil
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.cli import main
-from flexform.io import write_curves
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from scipy.sparse import load_npz
+
+import flexform as ff
+from flexform.cli import main
+from flexform.io import write_curves
 
 METRIC = ff.CurveMetric(closed=True)
 

@@ -8,8 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import flexform as ff
 import pytest
+
+import flexform as ff
 from flexform.cli import main, matrices
 from flexform.io import write_curves
 

@@ -2,10 +2,11 @@ import copy
 import dataclasses
 import pickle
 
-import flexform as ff
 import numpy as np
 import pytest
 from figures import CLOSED, blob, circle
+
+import flexform as ff
 
 METRIC = ff.CurveMetric(closed=True)
 POLYGON = np.array([[0.0, 0], [90, 10], [120, 70], [50, 45], [10, 80]])

@@ -1,7 +1,8 @@
-import flexform as ff
 import numpy as np
 import pytest
 from figures import CLOSED, OPEN, blob, circle, redrawn
+
+import flexform as ff
 
 FIGURES = [(True, name) for name in CLOSED] + [(False, name) for name in OPEN]
 METRICS = [

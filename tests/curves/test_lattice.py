@@ -1,8 +1,9 @@
-import flexform as ff
 import numpy as np
 import pytest
 from figures import at_arc_length, blob, circle, redrawn
 from plain_lattice import best_over_all_starts, cheapest_paths, unit_length
+
+import flexform as ff
 
 
 def searched_samples(metric, curves):

@@ -4,10 +4,11 @@ import subprocess
 import sys
 import threading
 
-import flexform as ff
 import numpy as np
 import pytest
 from figures import blob
+
+import flexform as ff
 from flexform._execution import Progress
 
 MATRICES = """

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 SAMPLINGS = ["uniform", "optimal", "both"]
 MAKERS = {

@@ -3,12 +3,13 @@
 import json
 import pickle
 
-import flexform as ff
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.linalg import logm
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 FRAMES = ["authors", "centroid", "distant"]
 represent = ff.Representation.from_points

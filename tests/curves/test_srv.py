@@ -1,7 +1,8 @@
-import flexform as ff
 import numpy as np
 import pytest
 from figures import blob, circle
+
+import flexform as ff
 
 LINE = [[0, 0], [1, 0]]
 

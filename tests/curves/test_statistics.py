@@ -3,12 +3,13 @@
 import pickle
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import special_ortho_group
 from sklearn.exceptions import ConvergenceWarning
+
+import flexform as ff
 
 METHODS = {
     "default": {},

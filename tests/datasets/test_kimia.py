@@ -4,11 +4,12 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.datasets import kimia
 from scipy.io import savemat
+
+import flexform as ff
+from flexform.datasets import kimia
 
 
 @contextmanager

@@ -1,7 +1,8 @@
-import flexform as ff
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
+
+import flexform as ff
 
 MAKERS = [
     (ff.datasets.make_outlines, 2, True),

@@ -1,9 +1,10 @@
-import flexform as ff
 import numpy as np
 import pytest
 from drawing import blob, gap, mask
-from flexform.io import ReadError
 from scipy.io import savemat
+
+import flexform as ff
+from flexform.io import ReadError
 
 CURVES = np.stack(ff.datasets.make_outlines(5, 1, points=60).shapes)
 

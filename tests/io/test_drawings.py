@@ -4,12 +4,13 @@ import base64
 import json
 from itertools import groupby
 
-import flexform as ff
 import numpy as np
 import pytest
 from drawing import blob, gap, mask, perimeter, save, signed_area
-from flexform.io import ReadError, ReadWarning
 from roifile import ROI_OPTIONS, ROI_TYPE, ImagejRoi, roiwrite
+
+import flexform as ff
+from flexform.io import ReadError, ReadWarning
 
 ON_SCREEN = blob(count=800) * [1, -1]
 SQUARE = [[0, 0], [10, 0], [10, 10], [0, 10]]

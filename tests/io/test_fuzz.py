@@ -5,12 +5,13 @@ import json
 import random
 import re
 
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.io import ReadError
 from roifile import ImagejRoi
 from scipy.io import savemat
+
+import flexform as ff
+from flexform.io import ReadError
 
 RING = [[0, 0], [4.5, 0], [4, 3], [0, 2.5], [0, 0]]
 ROWS = "".join(f"{x} {y}\n" for x, y in RING)

@@ -1,12 +1,13 @@
-import flexform as ff
 import numpy as np
 import pytest
 import tifffile
 from drawing import blob, coverage, gap, mask, perimeter, save, signed_area
-from flexform.io import ReadError, ReadWarning
-from flexform.io.tracing import boundary
 from PIL import Image, ImageDraw
 from scipy import ndimage
+
+import flexform as ff
+from flexform.io import ReadError, ReadWarning
+from flexform.io.tracing import boundary
 
 
 def bytes_of(values):

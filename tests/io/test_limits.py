@@ -2,12 +2,13 @@ import struct
 import zipfile
 import zlib
 
-import flexform as ff
 import numpy as np
 import pytest
 from drawing import mask, save
-from flexform.io import ReadError
 from scipy.io import savemat
+
+import flexform as ff
+from flexform.io import ReadError
 
 
 def refused(path, cause="limit"):

@@ -1,7 +1,8 @@
-import flexform as ff
 import numpy as np
 import pytest
 from drawing import gap, signed_area
+
+import flexform as ff
 from flexform.io import ReadError
 
 pytestmark = [pytest.mark.real_data, pytest.mark.filterwarnings("ignore::flexform.io.ReadWarning")]

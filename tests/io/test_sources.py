@@ -1,6 +1,7 @@
-import flexform as ff
 import pytest
 from drawing import mask, save
+
+import flexform as ff
 from flexform.io import ReadError, ReadWarning
 
 CURVE = "x,y,closed\n0,0,true\n1,0,true\n1,2,true\n"

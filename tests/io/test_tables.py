@@ -1,6 +1,7 @@
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 from flexform.io import ReadError
 
 A = [[0.5, 1.25], [1002.5, -3.0], [4.0, 5.5], [-6.0, 7.75]]

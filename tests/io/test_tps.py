@@ -1,5 +1,6 @@
-import flexform as ff
 import pytest
+
+import flexform as ff
 from flexform.io import ReadError, ReadWarning
 
 TEXT = """LM=2

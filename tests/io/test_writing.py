@@ -2,10 +2,11 @@ import csv
 import io
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
 from drawing import signed_area
+
+import flexform as ff
 from flexform.io import write_curves, write_masks, write_table
 
 AWKWARD = ["=1+1", "'=1", "@a", "-1", "#3", "a,b", 'say "x"', "a;=1", "é", "<script>", "007", "1.0"]

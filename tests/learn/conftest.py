@@ -1,5 +1,6 @@
-import flexform as ff
 import pytest
+
+import flexform as ff
 
 
 @pytest.fixture(scope="session")

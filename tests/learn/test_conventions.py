@@ -1,7 +1,6 @@
 import pickle
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -11,6 +10,8 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
+
+import flexform as ff
 
 NAMES = ["KMeans", "KMedoids", "PCA", "KNeighborsClassifier"]
 

@@ -3,9 +3,10 @@ import pickle
 import zipfile
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 
 
 def rewrite(path, change):

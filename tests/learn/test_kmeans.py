@@ -1,11 +1,12 @@
 import warnings
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
+
+import flexform as ff
 
 
 @pytest.mark.parametrize(

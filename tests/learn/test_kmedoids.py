@@ -1,11 +1,12 @@
 import itertools
 
-import flexform as ff
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
+
+import flexform as ff
 
 
 @pytest.mark.parametrize("k", [1, 2, 4, 14])

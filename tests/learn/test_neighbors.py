@@ -1,7 +1,8 @@
-import flexform as ff
 import numpy as np
 import pytest
 from sklearn import neighbors
+
+import flexform as ff
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])

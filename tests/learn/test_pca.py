@@ -1,8 +1,9 @@
-import flexform as ff
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
 from sklearn import decomposition
+
+import flexform as ff
 
 
 def ellipse(width):

@@ -1,9 +1,10 @@
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.learn import rerank as module
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
+
+import flexform as ff
+from flexform.learn import rerank as module
 
 
 def gain(points, labels):

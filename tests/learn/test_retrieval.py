@@ -1,10 +1,11 @@
 import itertools
 
-import flexform as ff
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import average_precision_score, precision_recall_curve
+
+import flexform as ff
 
 
 def blobs(rng, sizes):

@@ -3,9 +3,10 @@
 import warnings
 from pathlib import Path
 
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 
 METRICS = {
     "outlines": ff.CurveMetric(closed=True, samples=48, mirror=True),

@@ -4,9 +4,10 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 from flexform.learn import _store
 
 WRITER = """

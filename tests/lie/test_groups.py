@@ -2,13 +2,14 @@
 
 import pickle
 
-import flexform as ff
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.linalg import expm
 from scipy.spatial.transform import Rotation
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 so, se = ff.lie.so, ff.lie.se
 DIMENSIONS = [2, 3, 4, 5, 8]

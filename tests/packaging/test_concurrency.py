@@ -3,9 +3,10 @@
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,9 @@ import sys
 from importlib.metadata import distributions
 from pathlib import Path
 
-import flexform as ff
 import pytest
+
+import flexform as ff
 
 pytestmark = pytest.mark.skipif(
     not list(distributions(name="flexform")), reason="flexform was not installed by pip"

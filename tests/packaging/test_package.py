@@ -8,8 +8,9 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-import flexform as ff
 import pytest
+
+import flexform as ff
 
 PACKAGE = Path(ff.__file__).parent
 ROOT = Path(__file__).parents[2]

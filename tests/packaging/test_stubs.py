@@ -4,8 +4,9 @@ import ast
 import re
 from pathlib import Path
 
-import flexform
 import pytest
+
+import flexform
 from flexform import _core
 
 STUBS = sorted((Path(flexform.__file__).parent / "_core").glob("*.pyi"))

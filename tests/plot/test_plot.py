@@ -1,16 +1,17 @@
 from io import BytesIO
 
-import flexform as ff
 import matplotlib
 import numpy as np
 import pytest
-from flexform import plot
-from flexform.plot._render import render
 from matplotlib import pyplot
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from numpy.testing import assert_allclose, assert_array_equal
+
+import flexform as ff
+from flexform import plot
+from flexform.plot._render import render
 
 SETS = {
     "closed": ff.datasets.make_outlines(2, 3),

@@ -4,9 +4,10 @@ from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
 
-import flexform as ff
 import numpy as np
 import pytest
+
+import flexform as ff
 from flexform.report import write_report
 
 METRIC = ff.CurveMetric(closed=True, samples=40)

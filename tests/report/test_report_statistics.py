@@ -2,7 +2,6 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from flexform.report import statistics
 from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.spatial.distance import cdist
@@ -10,6 +9,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import balanced_accuracy_score, confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+
+from flexform.report import statistics
 
 
 def anova(values, classes):

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-import flexform as ff
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import ConvexHull
 from scipy.stats import special_ortho_group
+
+import flexform as ff
 
 
 @cache

@@ -1,7 +1,5 @@
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.surfaces import code_distance
 from scipy.optimize import linprog, minimize
 from scipy.spatial import KDTree
 from surfaces.meshes import (
@@ -15,6 +13,9 @@ from surfaces.meshes import (
     joined,
     unwelded,
 )
+
+import flexform as ff
+from flexform.surfaces import code_distance
 
 MODELS = ["affine", "sparse", "smce", "lp"]
 SMOOTH_MODELS = MODELS[:3]

@@ -1,8 +1,9 @@
-import flexform as ff
 import numpy as np
 import pytest
-from flexform.surfaces import code_distance
 from surfaces.meshes import area, blob, creature, disguised, grid, joined, unwelded
+
+import flexform as ff
+from flexform.surfaces import code_distance
 
 METRIC = ff.SurfaceMetric()
 CODES = ff.SurfaceMetric("codes")

@@ -7,10 +7,11 @@ import time
 from functools import cache
 from types import SimpleNamespace
 
-import flexform as ff
 import numpy as np
 import pytest
 from surfaces.meshes import blob, creature, grid
+
+import flexform as ff
 
 METRICS = {
     "spectral": ff.SurfaceMetric(),

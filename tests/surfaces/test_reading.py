@@ -1,13 +1,14 @@
 import struct
 
-import flexform as ff
 import numpy as np
 import pytest
 import trimesh
-from flexform.io import ReadError, ReadWarning
-from flexform.io.surfaces import is_surface_source
 from scipy.io import savemat
 from surfaces.meshes import blob, creature
+
+import flexform as ff
+from flexform.io import ReadError, ReadWarning
+from flexform.io.surfaces import is_surface_source
 
 # A square and a triangle, and a vertex that no face uses.
 POINTS = np.array([[0, 0, 0], [9, 9, 9], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0.5, 2, 1.5]])

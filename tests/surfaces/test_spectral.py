@@ -1,4 +1,3 @@
-import flexform as ff
 import numpy as np
 import pytest
 from scipy import sparse
@@ -15,6 +14,8 @@ from surfaces.meshes import (
     sphere_points,
     unwelded,
 )
+
+import flexform as ff
 
 METRIC = ff.SurfaceMetric()
 STRAINS = np.zeros((5, 3, 3))

@@ -23,11 +23,13 @@ int capped_difference(const Detail& x, const Detail& y) {
   const auto* q = reinterpret_cast<const unsigned char*>(y.data());
   unsigned short sum = 0;
 #if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC unroll 1  // unrolled, GCC no longer vectorises it
+#pragma GCC unroll 1  // GCC vectorises this neither unrolled, nor with std::min and std::max
 #endif
   for (std::size_t k = 0; k < sizeof x; ++k) {
-    const auto gap = static_cast<unsigned char>(std::max(p[k], q[k]) - std::min(p[k], q[k]));
-    sum += gap < kLargestFeatureGap ? gap : kLargestFeatureGap;
+    const unsigned char u = p[k], v = q[k], high = u > v ? u : v, low = u > v ? v : u;
+    const auto gap = static_cast<unsigned char>(high - low);
+    const unsigned char capped = gap < kLargestFeatureGap ? gap : kLargestFeatureGap;
+    sum += capped;
   }
   return std::clamp<int>(sum, kRoundingSlack, kLargestSampleGap) - kRoundingSlack;
 }

@@ -65,7 +65,7 @@ void Job::for_each_shape(std::size_t count,
 
 Matrix pair_matrix(std::size_t rows, std::size_t columns, bool mirrored, const Execution& execution,
                    const std::function<double(std::size_t, std::size_t, const Job&)>& distance) {
-  require_memory(8.0 * rows * columns, "the distance matrix");
+  require_distance_matrix(rows, columns);
   Matrix result = Matrix::Zero(rows, columns);
   const std::size_t pairs = mirrored ? rows * (rows - 1) / 2 : rows * columns;
   // Long runs keep cheap pairs off the shared counter; short ones balance costly pairs.

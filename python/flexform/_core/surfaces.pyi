@@ -2,9 +2,10 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
+
 from flexform._core import Execution
 from flexform._types import Floats
-from numpy.typing import NDArray
 
 _Indices: TypeAlias = NDArray[np.int32]
 

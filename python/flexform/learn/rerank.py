@@ -78,7 +78,7 @@ def _symmetric_copy(distances: ArrayLike) -> Floats:
     count = len(matrix)
     if matrix.shape != (count, count):
         raise ValueError(f"re-ranking needs a square matrix, not one of shape {matrix.shape}")
-    _core.require_memory(8.0 * count * count, f"a re-ranked {count} x {count} matrix")
+    _core.require_distance_matrix(count, count)
     result = np.zeros((count, count))
     for rows, block in row_blocks(matrix):
         if block.min() < 0 or block.max() == np.inf:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from flexform import _core
 from flexform._errors import needs_extra
 from flexform._execution import Progress, thread_count
 from flexform._files import PathLike
@@ -48,7 +47,6 @@ def tiled_pairwise(
     tile = int(np.clip(np.ceil(max(shape) / _TILES_A_SIDE), 4, _LARGEST_TILE))
 
     if store is None:
-        _core.require_memory(8.0 * shape[0] * shape[1], f"a {shape[0]} x {shape[1]} matrix")
         matrix = np.empty(shape)
 
         def write(row: int, column: int, block: Floats) -> None:
