@@ -49,10 +49,16 @@ def elliptic_fourier(data: Curves) -> Floats:
     return np.min([cdist(flat, reading.view(np.float64)) for reading in readings], axis=0)
 
 
+def fdasrsf_distance(a: Floats, b: Floats, closed: bool, rotate: bool = True) -> float:
+    from fdasrsf import elastic_distance_curve
+
+    # It takes (dimension, samples) arrays, and overwrites them.
+    return float(elastic_distance_curve(a.T.copy(), b.T.copy(), int(closed), rotate)[0])
+
+
 def fdasrsf_distances(queries: Curves, gallery: Curves, *, free: bool = True) -> Floats:
     """fdasrsf searches no direction, so outlines are turned anticlockwise, and open curves are
     tried both ways if ``free``. It has no mirror images."""
-    from fdasrsf import elastic_distance_curve
 
     def readings(data: Curves, both_ways: bool) -> list[list[Floats]]:
         curves = evenly_sampled(data)
@@ -64,16 +70,13 @@ def fdasrsf_distances(queries: Curves, gallery: Curves, *, free: bool = True) ->
         ).sum(1)
         return [[c if area > 0 else c[::-1]] for c, area in zip(curves, areas, strict=True)]
 
-    def distance(a: Floats, b: Floats) -> float:
-        closed = int(bool(gallery.closed))
-        return float(
-            elastic_distance_curve(a.T.copy(), b.T.copy(), closed=closed, rotation=free)[0]
-        )
-
     columns = readings(gallery, free)
     return np.array(
         [
-            [min(distance(a, b) for b in ways) for ways in columns]
+            [
+                min(fdasrsf_distance(a, b, bool(gallery.closed), free) for b in ways)
+                for ways in columns
+            ]
             for [a] in readings(queries, False)
         ]
     )

@@ -2,6 +2,7 @@
 
 import os
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import special_ortho_group
+from threadpoolctl import threadpool_limits
 
 import flexform as ff
 
@@ -46,6 +48,12 @@ def best_time(call: Callable[[], object], repeats: int = 3) -> float:
         call()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def cpu_seconds(call: Callable[[], object], repeats: int = 3) -> float:
+    """The least processor time of several runs on one thread. Other programs barely affect it."""
+    with threadpool_limits(1):
+        return min(timeit.repeat(call, timer=time.process_time, repeat=repeats, number=1))
 
 
 def points_along(curve: Floats, positions: Floats, closed: bool = True) -> Floats:

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import Curves, Floats, load_curves
-from tables import Row, cpu_seconds, print_table
+from common import Curves, Floats, cpu_seconds, load_curves
+from tables import Row, print_table
 
 import flexform as ff
 

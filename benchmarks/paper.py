@@ -10,9 +10,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from common import Curves, Floats, data_dir, load_curves, points_along, recognition_rate
+from common import (
+    Curves,
+    Floats,
+    cpu_seconds,
+    data_dir,
+    load_curves,
+    points_along,
+    recognition_rate,
+)
 from numpy.typing import NDArray
-from tables import Row, cpu_seconds, print_table
+from tables import Row, print_table
 
 import flexform as ff
 from flexform.learn.retrieval import RetrievalScores

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from baselines import fdasrsf_distance
 from speed_harness import (
     REAL_DATA,
     Floats,
@@ -41,13 +42,6 @@ def same_way(a: Floats, b: Floats, closed: bool, samples: int = 100) -> tuple[Fl
     metric = ff.CurveMetric.srv(closed, samples=samples)
     a, b = (np.array(curve) for curve in metric.prepare([a, b]))
     return a, b[::-1].copy() if metric.match(a, b).reversed else b
-
-
-def fdasrsf_distance(a: Floats, b: Floats, closed: bool) -> float:
-    from fdasrsf import elastic_distance_curve
-
-    # It takes (dimension, samples) arrays, and overwrites them.
-    return float(elastic_distance_curve(a.T.copy(), b.T.copy(), closed=int(closed))[0])
 
 
 def fdasrsf_job(shapes: Sequence[Floats], closed: bool) -> Job:

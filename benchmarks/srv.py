@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from math import gcd
 
 import numpy as np
+from baselines import fdasrsf_distance
 from fdasrsf import elastic_distance_curve
 from fdasrsf.curve_functions import find_rotation_and_seed_coord
 from scipy.stats import spearmanr
 from speed_harness import REAL_DATA, Floats, curves
-from speed_pairs import fdasrsf_distance, same_way
+from speed_pairs import same_way
 from tables import Row, print_table
 
 import flexform as ff

@@ -1,18 +1,8 @@
-"""What paper.py and means.py share: Markdown tables, printed as they are measured, and a clock."""
+"""Markdown tables, printed a row at a time as the rows are measured."""
 
-import time
-import timeit
-from collections.abc import Callable, Iterable, Sequence
-
-from threadpoolctl import threadpool_limits
+from collections.abc import Iterable, Sequence
 
 Row = Sequence[object]
-
-
-def cpu_seconds(call: Callable[[], object], repeats: int = 3) -> float:
-    """The least processor time of several runs on one thread. Other programs barely affect it."""
-    with threadpool_limits(1):
-        return min(timeit.repeat(call, timer=time.process_time, repeat=repeats, number=1))
 
 
 def print_table(rows: Iterable[Row]) -> None:
