@@ -113,9 +113,7 @@ def retracing() -> Iterator[Row]:
             with Image.open(folder / f"{data.names[index]}.png") as image:
                 grey = image.convert("L")
             path = Path(scratch, "turned.png")
-            grey.rotate(rng.uniform(0, 360), expand=True, fillcolor=grey.getpixel((0, 0))).save(
-                path
-            )
+            grey.rotate(rng.uniform(0, 360), expand=True).save(path)
             turned.append(ff.read_curves(path)[0])
     yield [
         "Median distance",

@@ -129,11 +129,13 @@ class CurveMatching(Metric):
 
     def distance(self, a: ArrayLike, b: ArrayLike) -> float:
         """The distance between two ``(points, dimension)`` arrays of any lengths."""
-        return self._native.distance(*self._pair(a, b), _ONE_PAIR)
+        first, second = self._pair(a, b)
+        return self._native.distance(first, second, _ONE_PAIR)
 
     def match(self, a: ArrayLike, b: ArrayLike) -> Match:
         """The distance between two curves, with the correspondence behind it."""
-        return Match(**self._native.match(*self._pair(a, b), _ONE_PAIR))
+        first, second = self._pair(a, b)
+        return Match(**self._native.match(first, second, _ONE_PAIR))
 
     def _pair(self, a: ArrayLike, b: ArrayLike) -> list[_core.curves.PreparedCurve]:
         with naming_shapes(("a", "b")):

@@ -144,7 +144,7 @@ class TileStore:
         self._check_space()
         header = {"descr": _DTYPE.str, "fortran_order": False, "shape": self._shape}
         with self._unfinished.open("xb") as file:
-            np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call]
+            np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call, unused-ignore]
             file.truncate(file.tell() + self._shape[0] * self._shape[1] * _DTYPE.itemsize)
         self._marks.write_bytes(bytes(tiles))
 
