@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,11 @@ def rng():
 @pytest.fixture(scope="session")
 def data_dir():
     return Path(os.environ["FLEXFORM_DATA"])
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored, and the tests that send it would not stop.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

@@ -66,13 +66,9 @@ def test_ctrl_c_stops_a_long_call(n_jobs, rng):
     metric = ff.CurveMetric(closed=True, samples=1000)
     curves = metric.prepare([blob(rng), blob(rng)]) * 3000
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        timer.start()
-        with pytest.raises(KeyboardInterrupt):
-            metric.pairwise(curves, n_jobs=n_jobs)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        metric.pairwise(curves, n_jobs=n_jobs)
 
 
 @pytest.mark.parametrize("terminal", [True, False])
