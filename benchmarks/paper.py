@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from tables import Row, print_table
 
 import flexform as ff
-from flexform.learn.retrieval import RetrievalScores
+from flexform.search.scores import RetrievalScores
 
 # The authors' code tries mirror images, so every row does.
 DEFAULT = ff.CurveMetric(closed=True, mirror=True)

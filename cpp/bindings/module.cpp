@@ -20,7 +20,7 @@ void translate_shape_error(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const ShapeError& error) {
-    const py::object type = py::module_::import("flexform._errors").attr("ShapeError");
+    const py::object type = py::module_::import("flexform.base.errors").attr("ShapeError");
     py::set_error(type, type(error.index(), error.cause()));
   }
 }

@@ -9,7 +9,7 @@ import pytest
 from figures import blob
 
 import flexform as ff
-from flexform._execution import Progress
+from flexform.base.execution import Progress
 
 MATRICES = """
 import sys, numpy as np, flexform as ff
@@ -73,7 +73,7 @@ def test_ctrl_c_stops_a_long_call(n_jobs, rng):
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_progress_shows_only_on_a_terminal(terminal, monkeypatch, capsys):
-    monkeypatch.setattr("flexform._execution._SECONDS_BEFORE_BAR", 0)
+    monkeypatch.setattr("flexform.base.execution._SECONDS_BEFORE_BAR", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     with Progress("Distances") as progress:
         progress(1, 4)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from golden.golden import KINDS, file_of, values_of
 
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import flexform as ff
 from flexform import plot
-from flexform.plot._render import render
+from flexform.plot.render import render
 
 SETS = {
     "closed": ff.datasets.make_outlines(2, 3),

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, overload
 
 from flexform._core import Execution
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 class Method:
     __members__: ClassVar[dict[str, Method]]

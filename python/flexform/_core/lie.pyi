@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import type_check_only
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 class Mean:
     matrix: Floats

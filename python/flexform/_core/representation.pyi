@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 class Frame:
     __members__: ClassVar[dict[str, Frame]]

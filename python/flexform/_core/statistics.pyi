@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from flexform._core import Execution
 from flexform._core.curves import Metric, PreparedCurve
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 class Mean:
     shape: PreparedCurve

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flexform._core import Execution
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 _Indices: TypeAlias = NDArray[np.int32]
 

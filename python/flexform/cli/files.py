@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from flexform._errors import naming_shapes
-from flexform._files import atomic_path
+from flexform.base.errors import naming_shapes
+from flexform.base.files import atomic_path
 from flexform.cli import options
 from flexform.cli.loading import Loader, describe
 from flexform.cli.output import (

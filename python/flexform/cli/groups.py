@@ -24,7 +24,7 @@ from flexform.cli.output import (
 from flexform.cli.paths import Output
 
 if TYPE_CHECKING:
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
 _MOST_PANELS = 80
 _MOST_MEMBERS = 10
@@ -51,7 +51,7 @@ def mean(
       flexform mean leaves/oak/ -o mean.csv
       flexform mean leaves/ --by-label --plot means.png
     """
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
     loader = Loader(shared, curves_only=True)
     data = loader.load(sources)
@@ -114,7 +114,7 @@ def cluster(
     """
     from sklearn.metrics import adjusted_rand_score
 
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
     from flexform.learn.kmeans import KMeans
     from flexform.learn.kmedoids import KMedoids
 
@@ -260,7 +260,7 @@ def classify(
 
 def _draw_means(path: Path, means: dict[str, Any], data: "Collection[Any]") -> None:
     from flexform.plot import mean as draw
-    from flexform.plot._style import PLAIN, colour, short
+    from flexform.plot.style import PLAIN, colour, short
 
     shown = list(means.items())[:_MOST_PANELS]
     if len(shown) < len(means):
@@ -277,7 +277,7 @@ def _draw_means(path: Path, means: dict[str, Any], data: "Collection[Any]") -> N
 
 
 def _give_modes(path: Path, model: Any, data: "Collection[Any]") -> None:
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
     grid = model.modes()
     if path.suffix.lower() in PICTURES:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from flexform._errors import ShapeError, naming_shapes
+from flexform.base.errors import ShapeError, naming_shapes
 from flexform.cli import options
 from flexform.cli.output import count, say
 from flexform.cli.paths import either, split_selector
 
 if TYPE_CHECKING:
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
 _MOST_NOTES = 5
 _METHODS = {"curves": ("lattice", "srv", "paper"), "meshes": ("spectral", "codes", "paper")}

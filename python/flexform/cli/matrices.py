@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from flexform._errors import needs_extra
-from flexform._files import atomic_path
+from flexform.base.errors import needs_extra
+from flexform.base.files import atomic_path
 from flexform.cli import options
 from flexform.cli.loading import Loader, describe, require_labels
 from flexform.cli.output import TABLES, picture, print_columns, print_json, say, wrote
 from flexform.cli.paths import Input
 
 if TYPE_CHECKING:
-    from flexform._collection import Collection
-    from flexform._types import Floats
-    from flexform.learn.retrieval import RetrievalScores
+    from flexform.base.collection import Collection
+    from flexform.base.types import Floats
+    from flexform.search.scores import RetrievalScores
 
 _SECONDS_TO_CONNECT = 10
 _SCORES = {
@@ -109,7 +109,7 @@ def evaluate(
       flexform evaluate masks/ --mirror
       flexform evaluate wings.csv --closed --labels species.csv --json
     """
-    from flexform.learn.retrieval import retrieval_scores
+    from flexform.search.scores import retrieval_scores
 
     loader = Loader(shared)
     with _cluster(scheduler) as client:
@@ -150,7 +150,7 @@ def demo(output: Path | None, as_json: bool) -> None:
     from flexform.curves.metric import CurveMetric, vector_path
     from flexform.datasets import make_outlines
     from flexform.io import write_masks
-    from flexform.learn.retrieval import retrieval_scores
+    from flexform.search.scores import retrieval_scores
 
     if output and output.exists() and any(output.iterdir()):
         raise ValueError(f"{output} is not empty: choose a new folder")
@@ -196,7 +196,7 @@ def _cluster(address: str | None) -> Iterator[Any]:
 
 
 def _reranked(matrix: "Floats") -> "Floats":
-    from flexform.learn.rerank import rerank
+    from flexform.search.reranking import rerank
 
     return rerank(matrix)
 

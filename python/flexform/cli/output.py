@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from flexform._files import atomic_path
+from flexform.base.files import atomic_path
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
 TABLES = (".csv", ".tsv")
 CURVES = (*TABLES, ".npz")

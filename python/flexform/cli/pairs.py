@@ -104,7 +104,7 @@ def geodesic(
       flexform geodesic fish.png bird.png --plot morph.png
       flexform geodesic young.csv adult.csv --closed --steps 11 -o stages.csv
     """
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
     loader = Loader(shared, curves_only=True)
     first, second = loader.load_one(a), loader.load_one(b)
@@ -141,7 +141,7 @@ def transfer(
     Examples:
       flexform transfer standing.png jumping.png other.png --plot jump.png
     """
-    from flexform._collection import Collection
+    from flexform.base.collection import Collection
 
     loader = Loader(shared, curves_only=True)
     given = [loader.load_one(path) for path in (source, deformed, target)]

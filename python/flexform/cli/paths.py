@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from flexform._errors import needs_extra
+from flexform.base.errors import needs_extra
 from flexform.cli.output import PICTURES, TABLES, say
 
 

@@ -33,7 +33,7 @@ def index(sources: tuple[str, ...], output: Path, as_json: bool, **shared: Any) 
     Examples:
       flexform index herbarium/ -o herbarium.index --mirror
     """
-    from flexform.learn.index import Index
+    from flexform.search.index import Index
 
     loader = Loader(shared)
     data = loader.load(sources)
@@ -69,7 +69,7 @@ def search(
       flexform search herbarium.index new_leaf.jpg -k 5
       flexform search herbarium.index new_leaves/ -o found.csv --plot found.png
     """
-    from flexform.learn.index import Index
+    from flexform.search.index import Index
 
     if (path := Path(index).expanduser()).is_dir():
         raise ValueError(f"{index} is a folder: make an index of it with 'flexform index'")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flexform import _core
-from flexform._execution import execution
+from flexform.base.execution import execution
 
 
 def describe(

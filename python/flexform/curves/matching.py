@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flexform import _core
-from flexform._errors import ShapeError, naming_shapes
-from flexform._execution import execution
-from flexform._metric import Metric
-from flexform._types import Floats
+from flexform.base.errors import ShapeError, naming_shapes
+from flexform.base.execution import execution
+from flexform.base.types import Floats
 from flexform.curves.descriptors import describe
 from flexform.curves.prepared import PreparedCurve, as_points, native_of
+from flexform.pairwise.metric import Metric
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "method": _core.curves.Method.__members__,

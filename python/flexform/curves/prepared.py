@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from flexform import _core
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 
 def as_points(curve: object) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.curves.prepared import as_points
 
 _Native = _core.representation.Representation

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
-from flexform._errors import naming_shapes
-from flexform._execution import execution
-from flexform._types import Floats
+from flexform.base.errors import naming_shapes
+from flexform.base.execution import execution
+from flexform.base.means import warn_not_converged, weight_list
+from flexform.base.types import Floats
 from flexform.curves.matching import CurveMatching
 from flexform.curves.prepared import PreparedCurve
-from flexform.lie._means import warn_not_converged, weight_list
 
 _LARGEST_COUNT = 1_000_000
 

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from flexform._collection import Collection
-from flexform._types import Floats
+from flexform.base.collection import Collection
+from flexform.base.types import Floats
 from flexform.datasets import templates
 
 _WAVES = 4

@@ -1,9 +1,9 @@
 """The Kimia silhouettes, as the authors of the curve paper traced them."""
 
-from flexform._collection import Collection
-from flexform._errors import needs_extra
-from flexform._files import PathLike
-from flexform._types import Floats
+from flexform.base.collection import Collection
+from flexform.base.errors import needs_extra
+from flexform.base.files import PathLike
+from flexform.base.types import Floats
 
 _SOURCE = (
     "https://raw.githubusercontent.com/DemisseG/Curved_shape_representation/"

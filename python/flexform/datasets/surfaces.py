@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flexform._collection import Collection
-from flexform._meshes import Mesh
-from flexform._types import Floats, Ints
+from flexform.base.collection import Collection
+from flexform.base.meshes import Mesh
+from flexform.base.types import Floats, Ints
 
 _Vector = tuple[float, float, float]
 _Capsule = tuple[Floats, Floats, float]

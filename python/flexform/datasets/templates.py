@@ -5,7 +5,7 @@ Classes past the named ones are random, but depend on their number alone, never 
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 
 def _points(text: str) -> Floats:

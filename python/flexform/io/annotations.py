@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.arrays import curves_in
 from flexform.io.geojson import GEOMETRIES, read_geojson
 from flexform.io.limits import MAX_PIXELS, check_limit

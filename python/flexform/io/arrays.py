@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.limits import (
     MAX_DEPTH,
     MAX_PIXELS,

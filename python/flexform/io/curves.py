@@ -12,9 +12,9 @@ from typing import get_args
 
 import numpy as np
 
-from flexform._collection import Collection
-from flexform._errors import needs_extra
-from flexform._types import Floats
+from flexform.base.collection import Collection
+from flexform.base.errors import needs_extra
+from flexform.base.types import Floats
 from flexform.io.labels import Labels
 from flexform.io.options import CurveRecord, Foreground, Objects, Options
 from flexform.io.records import Found, LeftOut, ReadError

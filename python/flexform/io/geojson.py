@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.labels import LABEL_HEADINGS
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import as_points, from_screen, main_part, without_closing_point

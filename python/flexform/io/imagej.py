@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 from roifile import ROI_OPTIONS, ROI_SUBTYPE, ROI_TYPE, ImagejRoi
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.limits import MAX_ROI_SET_BYTES, check_archive, check_limit
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import box, ellipse, from_screen, holes, length, without_closing_point

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._files import PathLike
+from flexform.base.files import PathLike
 from flexform.io.limits import MAX_COLUMNS, check_limit
 from flexform.io.records import ReadError, some_of
 from flexform.io.text import Row, read_sheets, unprotect

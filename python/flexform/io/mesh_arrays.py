@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from flexform._meshes import Mesh, as_indices, split_rows
+from flexform.base.meshes import Mesh, as_indices, split_rows
 from flexform.io.limits import check_archive
 from flexform.io.matlab import check_mat
 from flexform.io.mesh_text import from_one

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._meshes import Mesh, as_indices, fan_triangles
-from flexform._types import Ints
+from flexform.base.meshes import Mesh, as_indices, fan_triangles
+from flexform.base.types import Ints
 from flexform.io.limits import MAX_UNPACKED_BYTES, check_limit
 from flexform.io.records import Found
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform._errors import needs_extra
-from flexform._meshes import Mesh
+from flexform.base.errors import needs_extra
+from flexform.base.meshes import Mesh
 from flexform.io.limits import MAX_UNPACKED_BYTES, check_limit
 from flexform.io.mesh_text import coordinates
 from flexform.io.records import Found

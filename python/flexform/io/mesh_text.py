@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform._meshes import Mesh, as_indices, fan_triangles
-from flexform._types import Floats, Ints
+from flexform.base.meshes import Mesh, as_indices, fan_triangles
+from flexform.base.types import Floats, Ints
 from flexform.io.limits import MAX_TEXT_BYTES, check_limit
 from flexform.io.records import Found
 

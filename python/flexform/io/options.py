@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.records import Record
 
 CurveRecord: TypeAlias = Record[Floats]

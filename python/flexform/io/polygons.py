@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.limits import MAX_RINGS, check_limit
 from flexform.io.options import Options
 from flexform.io.records import Found

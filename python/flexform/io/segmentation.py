@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.background import Contrast, Field, contrast, is_object, rim
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen

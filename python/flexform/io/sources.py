@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from flexform._collection import Collection
-from flexform._execution import Progress, thread_count
-from flexform._files import PathLike
+from flexform.base.collection import Collection
+from flexform.base.execution import Progress, thread_count
+from flexform.base.files import PathLike
 from flexform.io.labels import Labels, Origin, assign_labels, composed, table_path
 from flexform.io.records import (
     Found,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform._collection import Collection
-from flexform._meshes import Mesh, core_surface
+from flexform.base.collection import Collection
+from flexform.base.meshes import Mesh, core_surface
 from flexform.io import mesh_arrays, mesh_ply, mesh_solids, mesh_text
 from flexform.io.curves import CURVE_SUFFIXES
 from flexform.io.labels import Labels

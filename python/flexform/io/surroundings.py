@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.background import Contrast, Field, contrast, rim
 from flexform.io.polygons import area
 from flexform.io.tracing import boundary

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import svgelements as svg
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.limits import MAX_DEPTH, MAX_SVG_ELEMENTS, MAX_TEXT_BYTES, check_limit
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen, holes, length

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io import columns as meaning
 from flexform.io.columns import Column
 from flexform.io.geojson import project

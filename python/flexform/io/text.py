@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform._errors import needs_extra
-from flexform._types import Floats
+from flexform.base.errors import needs_extra
+from flexform.base.types import Floats
 from flexform.io.limits import MAX_TEXT_BYTES, check_archive, check_limit
 
 Row = tuple[str, ...]

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 from flexform.io.options import CurveRecord, Options
 from flexform.io.records import Found, LeftOut
 from flexform.io.text import COMMENT_MARKS, is_number, numbers, read_text

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from flexform._types import Floats
+from flexform.base.types import Floats
 
 Mask = NDArray[np.bool_]
 

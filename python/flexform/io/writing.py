@@ -9,10 +9,10 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from flexform._collection import Collection
-from flexform._errors import ShapeError, needs_extra
-from flexform._files import PathLike, atomic_path
-from flexform._types import Floats
+from flexform.base.collection import Collection
+from flexform.base.errors import ShapeError, needs_extra
+from flexform.base.files import PathLike, atomic_path
+from flexform.base.types import Floats
 from flexform.io.text import protect
 
 _SEPARATOR = re.compile(r"[;\t\r]")

@@ -1,1 +1,1 @@
-"""Estimators, search and scores. They see shapes only through a metric."""
+"""Estimators. They see shapes only through a metric."""

@@ -8,13 +8,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from flexform._execution import Progress
-from flexform._metric import Metric
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_count, check_metric
-from flexform.learn._clustering import CentreClustering
-from flexform.learn._estimator import geodesic_metric
-from flexform.learn._medoids import find_medoids, sample_positions
+from flexform.base.checks import check_count, check_metric
+from flexform.base.execution import Progress
+from flexform.base.types import Floats, Ints
+from flexform.learn.clustering import CentreClustering
+from flexform.learn.estimator import geodesic_metric
+from flexform.learn.medoids import find_medoids, sample_positions
+from flexform.pairwise.metric import Metric
 
 # Members change between iterations, so a mean is not worth finishing within one.
 _MEAN_STEPS = 3

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_array, check_non_negative
 
-from flexform._metric import Metric
-from flexform._types import Floats
-from flexform.learn._checks import check_count, check_metric
-from flexform.learn._clustering import CentreClustering
-from flexform.learn._medoids import find_medoids, sample_positions
+from flexform.base.checks import check_count, check_metric
+from flexform.base.types import Floats
+from flexform.learn.clustering import CentreClustering
+from flexform.learn.medoids import find_medoids, sample_positions
+from flexform.pairwise.metric import Metric
 
 
 class KMedoids(CentreClustering):

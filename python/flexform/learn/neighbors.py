@@ -9,11 +9,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from flexform._metric import Metric
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_count, check_metric
-from flexform.learn._estimator import ShapeEstimator
-from flexform.learn._nearest import nearest
+from flexform.base.checks import check_count, check_metric
+from flexform.base.types import Floats, Ints
+from flexform.learn.estimator import ShapeEstimator
+from flexform.pairwise.metric import Metric
+from flexform.search.nearest import nearest
 
 
 class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[misc]

@@ -10,10 +10,10 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.extmath import svd_flip
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from flexform._metric import Metric
-from flexform._types import Floats
-from flexform.learn._checks import check_count, check_metric
-from flexform.learn._estimator import ShapeEstimator, geodesic_metric
+from flexform.base.checks import check_count, check_metric
+from flexform.base.types import Floats
+from flexform.learn.estimator import ShapeEstimator, geodesic_metric
+from flexform.pairwise.metric import Metric
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  # type: ignore[misc]

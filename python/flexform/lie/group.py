@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
-from flexform._types import Floats
-from flexform.lie._means import warn_not_converged, weight_list
+from flexform.base.means import warn_not_converged, weight_list
+from flexform.base.types import Floats
 
 
 def _matrices(values: ArrayLike) -> Floats:

@@ -3,7 +3,7 @@
 Each function takes arrays, draws on ``ax`` or else on a new figure, and returns the axes.
 """
 
-from flexform._errors import needs_extra
+from flexform.base.errors import needs_extra
 
 with needs_extra("plot"):
     from flexform.plot.charts import cost_table, morphospace, precision_recall

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from flexform._types import Floats
-from flexform.plot._drawing import as_curves, is_closed, joined, place
-from flexform.plot._style import (
+from flexform.base.types import Floats
+from flexform.plot.drawing import as_curves, is_closed, joined, place
+from flexform.plot.style import (
     FAINT,
     ORANGE,
     PLAIN,

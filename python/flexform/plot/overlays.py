@@ -10,9 +10,9 @@ from matplotlib.collections import LineCollection
 from mpl_toolkits.mplot3d.art3d import Line3DCollection
 from numpy.typing import ArrayLike
 
-from flexform._types import Floats
-from flexform.plot._drawing import as_curves, fitted, flattened, is_closed, joined
-from flexform.plot._style import BLUE, GREY, INK, axes, bare, class_colours, legend
+from flexform.base.types import Floats
+from flexform.plot.drawing import as_curves, fitted, flattened, is_closed, joined
+from flexform.plot.style import BLUE, GREY, INK, axes, bare, class_colours, legend
 
 
 def curves(

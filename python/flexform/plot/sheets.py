@@ -9,8 +9,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
-from flexform.plot._drawing import fitted, is_closed, joined, place
-from flexform.plot._style import (
+from flexform.plot.drawing import fitted, is_closed, joined, place
+from flexform.plot.style import (
     BLUE,
     FAINT,
     GREEN,

@@ -8,9 +8,9 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from numpy.typing import ArrayLike
 
-from flexform._types import Floats
-from flexform.plot._render import facing, mesh_arrays, render
-from flexform.plot._style import BLUE, PLAIN, axes, bare, tint
+from flexform.base.types import Floats
+from flexform.plot.render import facing, mesh_arrays, render
+from flexform.plot.style import BLUE, PLAIN, axes, bare, tint
 
 _PIXELS = 900
 

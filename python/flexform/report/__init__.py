@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from flexform._collection import Collection
-from flexform._errors import needs_extra
-from flexform._files import PathLike, atomic_path
-from flexform._metric import Metric
+from flexform.base.collection import Collection
+from flexform.base.errors import needs_extra
+from flexform.base.files import PathLike, atomic_path
+from flexform.pairwise.metric import Metric
 from flexform.report.analysis import Analysis, analyse
 
 __all__ = ["Analysis", "write_report"]

@@ -9,14 +9,14 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from flexform._collection import Collection
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_count
+from flexform.base.checks import check_count
+from flexform.base.collection import Collection
+from flexform.base.types import Floats, Ints
 from flexform.learn.kmeans import KMeans
 from flexform.learn.kmedoids import KMedoids
 from flexform.learn.pca import PCA
-from flexform.report import statistics
-from flexform.report.statistics import Accuracy, GroupTest
+from flexform.stats import classes as statistics
+from flexform.stats.classes import Accuracy, GroupTest
 
 NEIGHBOURS = 3
 _MOST_CLUSTERS = 12

@@ -12,8 +12,8 @@ import numpy as np
 
 from flexform import __version__, plot
 from flexform.io import write_table
-from flexform.plot._style import class_colours, colour
 from flexform.plot.sheets import evenly
+from flexform.plot.style import class_colours, colour
 from flexform.report.analysis import NEIGHBOURS, Analysis
 from flexform.report.pictures import Chart, Thumbnail, chart, data_uri, thumbnail
 from flexform.report.posing import Posed

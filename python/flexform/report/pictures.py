@@ -11,10 +11,10 @@ from matplotlib import image, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flexform._types import Floats
-from flexform.plot._drawing import as_curves, fitted
-from flexform.plot._render import is_mesh, render
-from flexform.plot._style import tint
+from flexform.base.types import Floats
+from flexform.plot.drawing import as_curves, fitted
+from flexform.plot.render import is_mesh, render
+from flexform.plot.style import tint
 
 _GRID = 400  # the page's thumbnails have coordinates from -200 to 200
 _MOST_POINTS = 300

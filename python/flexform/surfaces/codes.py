@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flexform._core import surfaces as core
-from flexform._execution import execution
-from flexform._meshes import as_indices
-from flexform._types import Floats, Ints
+from flexform.base.execution import execution
+from flexform.base.meshes import as_indices
+from flexform.base.types import Floats, Ints
 from flexform.surfaces.prepared import blaming, to_core
 
 if TYPE_CHECKING:

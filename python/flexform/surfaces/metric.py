@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from flexform import _core
 from flexform._core import surfaces as core
-from flexform._errors import ShapeError, naming_shapes
-from flexform._execution import execution
-from flexform._metric import Metric
-from flexform._types import Floats, Ints
+from flexform.base.errors import ShapeError, naming_shapes
+from flexform.base.execution import execution
+from flexform.base.types import Floats, Ints
+from flexform.pairwise.metric import Metric
 from flexform.surfaces import prepared as storage
 from flexform.surfaces.codes import (
     Model,

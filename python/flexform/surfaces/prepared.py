@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flexform._core import surfaces as core
-from flexform._errors import ShapeError
-from flexform._meshes import core_surface, split_rows
-from flexform._types import Floats
+from flexform.base.errors import ShapeError
+from flexform.base.meshes import core_surface, split_rows
+from flexform.base.types import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import _core
+from flexform import _core
 
 
 def cmake_dir() -> Path:

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from flexform._errors import ShapeError
-from flexform._types import Floats
+from flexform.base.errors import ShapeError
+from flexform.base.types import Floats
 from flexform.curves.prepared import as_points
-from flexform.plot._render import is_mesh, render
-from flexform.plot._style import tint
+from flexform.plot.render import is_mesh, render
+from flexform.plot.style import tint
 
 _THUMBNAIL_PIXELS = 200
 

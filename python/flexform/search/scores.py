@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flexform._types import Floats, Ints
-from flexform.learn._matrices import as_matrix, row_blocks
+from flexform.base.types import Floats, Ints
+from flexform.pairwise.blocks import as_matrix, row_blocks
 
 _RECALL_LEVELS = np.linspace(0, 1, 21)
 

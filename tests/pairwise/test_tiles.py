@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import flexform as ff
-from flexform.learn import _store
+from flexform.pairwise import store as _store
 
 WRITER = """
 import sys
 import flexform as ff
-from flexform.learn import _store
+from flexform.pairwise import store as _store
 
 _store._SECONDS_BETWEEN_CHECKPOINTS = 0
 write, calls = _store.TileStore.write, iter(range(1000))

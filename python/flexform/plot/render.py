@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._meshes import core_surface
-from flexform._types import Floats, Ints
+from flexform.base.meshes import core_surface
+from flexform.base.types import Floats, Ints
 
 _LIGHT = np.array([-0.35, 0.45, 0.82])
 _AMBIENT = 0.42

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from flexform._types import Floats, Ints
+from flexform.base.types import Floats, Ints
 
 PERMUTATIONS = 999
 # Relative to the largest distance. A moved, turned or rescaled copy is well within it.

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from flexform import _core
-from flexform._execution import Progress
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_count
-from flexform.learn._matrices import as_matrix, row_blocks, row_slices, smallest
+from flexform.base.checks import check_count
+from flexform.base.execution import Progress
+from flexform.base.types import Floats, Ints
+from flexform.pairwise.blocks import as_matrix, row_blocks, row_slices, smallest
 
 _MOST_NEIGHBOURS = 20
 _PEAK_WIDTH = 0.05  # Neighbourhoods this close to the most mutual count as equally good.

@@ -9,8 +9,8 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, Transfor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from flexform._types import Floats, Ints
-from flexform.learn._estimator import ShapeEstimator
+from flexform.base.types import Floats, Ints
+from flexform.learn.estimator import ShapeEstimator
 
 
 class CentreClustering(

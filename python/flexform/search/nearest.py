@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._execution import Progress
-from flexform._metric import Metric
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_comparable
-from flexform.learn._matrices import row_slices, smallest
+from flexform.base.checks import check_comparable
+from flexform.base.execution import Progress
+from flexform.base.types import Floats, Ints
+from flexform.pairwise.blocks import row_slices, smallest
+from flexform.pairwise.metric import Metric
 
 
 def nearest(

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flexform import _core
-from flexform._errors import ShapeError
-from flexform._files import PathLike
-from flexform._types import Floats
+from flexform.base.errors import ShapeError
+from flexform.base.files import PathLike
+from flexform.base.types import Floats
 
 
 def _sized(shapes: Iterable[Any]) -> Collection[Any]:
@@ -70,7 +70,7 @@ class Metric(ABC):
             raise ShapeError(name, error.cause) from None
         if store is None and client is None:
             return self._pairwise(rows, columns, n_jobs)
-        from flexform.learn.tiles import tiled_pairwise
+        from flexform.pairwise.tiles import tiled_pairwise
 
         return tiled_pairwise(self, rows, columns, n_jobs, store=store, client=client)
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from flexform._metric import Metric
+from flexform.pairwise.metric import Metric
 
 _PREFIX = "metric__"
 

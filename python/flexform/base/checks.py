@@ -4,8 +4,8 @@ import numbers
 from collections.abc import Sequence
 from typing import Any
 
-from flexform._errors import ShapeError
-from flexform._metric import Metric
+from flexform.base.errors import ShapeError
+from flexform.pairwise.metric import Metric
 
 
 def check_metric(metric: object) -> Metric:

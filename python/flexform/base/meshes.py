@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flexform import _core
-from flexform._types import Floats, Ints
+from flexform.base.types import Floats, Ints
 
 Mesh: TypeAlias = tuple[Floats, Ints | None]
 """Vertices and triangles; None for a point cloud."""

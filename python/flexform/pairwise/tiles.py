@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from flexform._errors import needs_extra
-from flexform._execution import Progress, thread_count
-from flexform._files import PathLike
-from flexform._metric import Metric
-from flexform._types import Floats
-from flexform.learn._checks import check_comparable
-from flexform.learn._settings import describe
-from flexform.learn._store import TileStore
+from flexform.base.checks import check_comparable
+from flexform.base.errors import needs_extra
+from flexform.base.execution import Progress, thread_count
+from flexform.base.files import PathLike
+from flexform.base.types import Floats
+from flexform.pairwise.metric import Metric
+from flexform.pairwise.settings import describe
+from flexform.pairwise.store import TileStore
 
 _LARGEST_TILE = 512
 # Small matrices are cut up too: a pair of surfaces can take a second.

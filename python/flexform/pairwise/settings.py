@@ -4,7 +4,7 @@ import dataclasses
 import json
 from typing import Any
 
-from flexform._metric import Metric
+from flexform.pairwise.metric import Metric
 
 
 def describe(metric: Metric) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flexform._types import Floats, Ints
+from flexform.base.types import Floats, Ints
 
 _BLOCK_ENTRIES = 1 << 18
 

@@ -11,9 +11,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._files import PathLike, atomic_path
-from flexform._metric import Metric
-from flexform.learn._settings import describe
+from flexform.base.files import PathLike, atomic_path
+from flexform.pairwise.metric import Metric
+from flexform.pairwise.settings import describe
 
 _FORMAT = "flexform index"
 _VERSION = 1

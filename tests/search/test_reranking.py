@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 
 import flexform as ff
-from flexform.learn import rerank as module
+from flexform.search import reranking as module
 
 
 def gain(points, labels):

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from flexform._files import PathLike, atomic_path
-from flexform._types import Floats
+from flexform.base.files import PathLike, atomic_path
+from flexform.base.types import Floats
 
 _VERSION = 1
 _DTYPE = np.dtype("<f8")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flexform._types import Floats, Ints
+from flexform.base.types import Floats, Ints
 
 _CANDIDATES_AT_ONCE = 16
 

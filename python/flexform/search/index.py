@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform._collection import Collection
-from flexform._errors import naming_shapes
-from flexform._files import PathLike
-from flexform._metric import Metric
-from flexform._types import Floats, Ints
-from flexform.learn._checks import check_comparable, check_count, check_metric
-from flexform.learn._index_file import Contents, read_index, write_index
-from flexform.learn._nearest import nearest, nearest_by_shortlist
+from flexform.base.checks import check_comparable, check_count, check_metric
+from flexform.base.collection import Collection
+from flexform.base.errors import naming_shapes
+from flexform.base.files import PathLike
+from flexform.base.types import Floats, Ints
+from flexform.pairwise.metric import Metric
+from flexform.search.index_file import Contents, read_index, write_index
+from flexform.search.nearest import nearest, nearest_by_shortlist
 
 _ALWAYS_EXACT = 1000
 _DESCRIPTORS_TO_VERIFY = 16

@@ -1,0 +1,1 @@
+"""What every layer shares: protocols, Collection, errors, execution, checks and atomic files."""

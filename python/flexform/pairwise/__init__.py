@@ -1,0 +1,1 @@
+"""Distance matrices: in memory, tile by tile on disk, and on Dask."""

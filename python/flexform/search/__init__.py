@@ -1,0 +1,1 @@
+"""Nearest-shape search, re-ranking and retrieval scores."""
