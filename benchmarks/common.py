@@ -21,7 +21,7 @@ Curves = ff.Collection[Floats]
 
 def data_dir() -> Path:
     if "FLEXFORM_DATA" not in os.environ:
-        raise SystemExit("Set FLEXFORM_DATA to the folder of data sets; see docs/data.md.")
+        raise SystemExit("Set FLEXFORM_DATA to the folder of data sets; see docs/methods/data.md.")
     return Path(os.environ["FLEXFORM_DATA"])
 
 

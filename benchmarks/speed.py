@@ -84,7 +84,7 @@ def verdicts(targets: list[Target]) -> Table:
 
 
 def update_docs(text: str, picture: Path) -> None:
-    page = DOCS / "speed.md"
+    page = DOCS / "methods" / "speed.md"
     before, rest = page.read_text(encoding="utf-8").split(BEGIN)
     page.write_text(f"{before}{BEGIN}\n\n{text}\n{END}{rest.split(END)[1]}", encoding="utf-8")
     shutil.copyfile(picture, DOCS / "images" / "speed.png")
@@ -103,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--quick", action="store_true", help="small inputs, timed once")
-    parser.add_argument("--update-docs", action="store_true", help="rewrite docs/speed.md's tables")
+    parser.add_argument("--update-docs", action="store_true", help="rewrite docs/methods/speed.md's tables")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - {*SECTIONS, "targets"}:
         parser.error(f"no section is called {', '.join(sorted(unknown))}")
