@@ -103,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--quick", action="store_true", help="small inputs, timed once")
-    parser.add_argument("--update-docs", action="store_true", help="rewrite docs/methods/speed.md's tables")
+    parser.add_argument("--update-docs", action="store_true", help="rewrite the manual's tables")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - {*SECTIONS, "targets"}:
         parser.error(f"no section is called {', '.join(sorted(unknown))}")

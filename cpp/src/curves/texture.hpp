@@ -9,8 +9,8 @@
 
 namespace flexform::curves {
 
-// The scales are shares of the curve's length. docs/curve-distance.md says how the weights were
-// set.
+// The scales are shares of the curve's length. docs/methods/curve-distance.md says how the weights
+// were set.
 constexpr Feature kTextureFeatures[] = {
     {16, Parity::even},   // roughness at 0.2%
     {25, Parity::even},   // at 0.4%

@@ -59,7 +59,7 @@ def read_curves(
     """Read curves from images, tables, arrays, TPS files, ImageJ ROIs, SVG or JSON.
 
     Whatever was drawn on a screen comes back with x to the right and y up, so it plots as it
-    looked. docs/files.md describes each format.
+    looked. docs/reference/formats.md describes each format.
 
     Parameters
     ----------

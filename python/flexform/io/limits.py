@@ -1,4 +1,4 @@
-"""How much one file may hold. docs/files.md lists the same figures."""
+"""How much one file may hold. docs/reference/formats.md lists the same figures."""
 
 import zipfile
 from pathlib import Path

@@ -42,7 +42,7 @@ def read_surfaces(
     """Read meshes and point clouds: OBJ, OFF, PLY, STL, GLB, XYZ, .vert + .tri, .mat and .npz.
 
     Vertices keep the file's own order, repeated and unused ones included. Polygons are cut into
-    triangles. docs/surfaces.md describes each format.
+    triangles. docs/reference/formats.md describes each format.
 
     Parameters
     ----------

@@ -1,6 +1,6 @@
 """A matrix on disk that is filled tile by tile, and survives a kill at any moment.
 
-The format is in docs/large-matrices.md.
+The format is in docs/reference/store.md.
 """
 
 import json

@@ -135,7 +135,7 @@ class Index:
         )
 
     def save(self, path: PathLike) -> None:
-        """Write the index to one file, atomically. The format is in docs/search.md."""
+        """Write one file, atomically; docs/reference/index-file.md has the format."""
         write_index(path, Contents(self._metric, self._names, self._shapes, self._descriptors()))
 
     @classmethod

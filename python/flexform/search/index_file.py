@@ -1,4 +1,4 @@
-"""The file that holds an Index. The format is in docs/search.md."""
+"""The file that holds an Index. The format is in docs/reference/index-file.md."""
 
 import io
 import json
