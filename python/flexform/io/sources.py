@@ -6,11 +6,12 @@ import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from flexform.base.collection import Collection
 from flexform.base.execution import Progress, thread_count
@@ -60,6 +61,7 @@ def read_collection(
     encoding: str = "utf-8-sig",
     n_jobs: int | None = None,
     pictures: Container[str] = (),
+    threaded: Container[str] = (),
     review: Callable[[list[Entry[Shape]]], list[Entry[Shape]]] = list,
 ) -> Collection[Shape]:
     """Read every file of ``source``, on several threads, and name and label the shapes.
@@ -75,7 +77,7 @@ def read_collection(
         Sees all the entries before they are labelled, and returns those to use.
     """
     files = find_files(source, readers, table_path(labels), also=_UNSUPPORTED)
-    records = _read_files(files, readers, pictures, skip_bad, n_jobs)
+    records = _read_files(files, readers, pictures, threaded, skip_bad, n_jobs)
     entries = review(_name_entries(records))
     skipped = {}
     for entry in entries:
@@ -175,6 +177,29 @@ def _read_file(path: Path, readers: Mapping[str, Reader[Shape]]) -> list[Record[
         return error
 
 
+def _outcomes(
+    files: Sequence[Path],
+    readers: Mapping[str, Reader[Shape]],
+    threaded: Container[str],
+    n_jobs: int | None,
+) -> Generator[list[Record[Shape]] | Exception, None, None]:
+    """What each file holds, in order.
+
+    Most formats are read by the calling thread, which hears Ctrl-C at once. They would gain nothing
+    from others, as they hold Python's lock, and their libraries change the warnings filters.
+    """
+    shared = [file for file in files if file.suffix.lower() in threaded]
+    threads = min(thread_count(n_jobs), len(shared))
+    if threads < 2:
+        yield from (_read_file(file, readers) for file in files)
+        return
+    # Unlike an executor's, these threads are not waited for after Ctrl-C.
+    with ThreadPool(threads) as pool:
+        ahead = pool.imap(lambda file: _read_file(file, readers), shared)
+        for file in files:
+            yield next(ahead) if file.suffix.lower() in threaded else _read_file(file, readers)
+
+
 def _cause(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
@@ -190,15 +215,18 @@ def _read_files(
     files: Sequence[Path],
     readers: Mapping[str, Reader[Shape]],
     pictures: Container[str],
+    threaded: Container[str],
     skip_bad: bool,
     n_jobs: int | None,
 ) -> dict[Path, list[Record[Shape]]]:
     records: dict[Path, list[Record[Shape]]] = {}
     shapeless: dict[Path, str] = {}
-    pool = ThreadPoolExecutor(thread_count(n_jobs))
 
     def read(batch: list[Path], progress: Progress) -> None:
-        outcomes = pool.map(lambda path: _read_file(path, readers), batch)
+        with closing(_outcomes(batch, readers, threaded, n_jobs)) as outcomes:
+            collect(batch, outcomes, progress)
+
+    def collect(batch: list[Path], outcomes: Iterable[Any], progress: Progress) -> None:
         for path, outcome in zip(batch, outcomes, strict=True):
             if not isinstance(outcome, Exception):
                 records[path] = outcome
@@ -210,19 +238,16 @@ def _read_files(
                 raise ReadError(path, _cause(outcome)) from outcome
             progress(len(records) + len(shapeless), len(files))
 
-    try:
-        with Progress("Reading") as progress:
-            read([path for path in files if path.suffix.lower() not in pictures], progress)
-            annotated = {
-                record.picture
-                for found in records.values()
-                for record in found
-                if isinstance(record, Found)
-            }
-            images = [path for path in files if path.suffix.lower() in pictures]
-            read([path for path in images if path.stem not in annotated], progress)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with Progress("Reading") as progress:
+        read([path for path in files if path.suffix.lower() not in pictures], progress)
+        annotated = {
+            record.picture
+            for found in records.values()
+            for record in found
+            if isinstance(record, Found)
+        }
+        images = [path for path in files if path.suffix.lower() in pictures]
+        read([path for path in images if path.stem not in annotated], progress)
 
     # A table of specimens beside the images is no fault. One odd table among tables of curves is.
     in_use = {path.suffix.lower() for path in _fruitful(records)}

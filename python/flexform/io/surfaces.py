@@ -10,22 +10,22 @@ import numpy as np
 
 from flexform.base.collection import Collection
 from flexform.base.meshes import Mesh, core_surface
-from flexform.io import mesh_arrays, mesh_ply, mesh_solids, mesh_text
-from flexform.io.curves import CURVE_SUFFIXES
+from flexform.io.curves.reading import CURVE_SUFFIXES
 from flexform.io.labels import Labels
+from flexform.io.meshes import glb, mat, npz, obj, off, ply, stl, vert, xyz
 from flexform.io.records import LeftOut, ReadError, Record
 from flexform.io.sources import Source, find_files, read_collection
 
 _READERS = {
-    ".obj": mesh_text.read_obj,
-    ".off": mesh_text.read_off,
-    ".xyz": mesh_text.read_xyz,
-    ".vert": mesh_text.read_vert,
-    ".ply": mesh_ply.read_ply,
-    ".stl": mesh_solids.read_stl,
-    ".glb": mesh_solids.read_glb,
-    ".npz": mesh_arrays.read_npz,
-    ".mat": mesh_arrays.read_mat,
+    ".obj": obj.read_obj,
+    ".off": off.read_off,
+    ".xyz": xyz.read_xyz,
+    ".vert": vert.read_vert,
+    ".ply": ply.read_ply,
+    ".stl": stl.read_stl,
+    ".glb": glb.read_glb,
+    ".npz": npz.read_npz,
+    ".mat": mat.read_mat,
 }
 SURFACE_SUFFIXES = tuple(_READERS)
 
@@ -84,7 +84,7 @@ def is_surface_source(source: Source) -> bool:
         files = find_files(_by_vert_files(source), {*SURFACE_SUFFIXES, *CURVE_SUFFIXES})
     except ReadError:
         return False
-    peeks = {".npz": mesh_arrays.npz_holds_surfaces, ".mat": mesh_arrays.mat_meshes}
+    peeks = {".npz": npz.npz_holds_surfaces, ".mat": mat.mat_meshes}
     candidates = [file for file in files if file.suffix.lower() in _READERS]
     if any(file.suffix.lower() not in peeks for file in candidates):
         return True

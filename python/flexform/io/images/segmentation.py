@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from flexform.base.types import Floats
-from flexform.io.background import Contrast, Field, contrast, is_object, rim
+from flexform.io.images.background import Contrast, Field, contrast, is_object, rim
+from flexform.io.images.surroundings import on_sheet, without_margin
+from flexform.io.images.tracing import Mask, boundary, onto_edge, without_stairs
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen
 from flexform.io.records import Found, LeftOut
-from flexform.io.surroundings import on_sheet, without_margin
-from flexform.io.tracing import Mask, boundary, onto_edge, without_stairs
 
 _PHOTOGRAPH_PIXELS = 5_000_000  # larger ones are averaged down to at most this
 _SPECK = 0.05  # of the largest object's area

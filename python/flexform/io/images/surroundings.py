@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from flexform.base.types import Floats
-from flexform.io.background import Contrast, Field, contrast, rim
+from flexform.io.images.background import Contrast, Field, contrast, rim
+from flexform.io.images.tracing import boundary
 from flexform.io.polygons import area
-from flexform.io.tracing import boundary
 
 _LEAST_SHEET = 0.25  # of the frame
 _LEAST_SPECIMEN = 0.002  # of the sheet

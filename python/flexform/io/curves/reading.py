@@ -26,18 +26,18 @@ IMAGE_SUFFIXES = (
 )
 # A module and its function. Each module loads with its first file, as its libraries are optional.
 _READERS = {
-    **dict.fromkeys(IMAGE_SUFFIXES, ("images", "read_image")),
+    **dict.fromkeys(IMAGE_SUFFIXES, ("images.decoding", "read_image")),
     **dict.fromkeys(
-        (".csv", ".tsv", ".txt", ".dat", ".xy", ".xyz", ".xlsx"), ("tables", "read_table")
+        (".csv", ".tsv", ".txt", ".dat", ".xy", ".xyz", ".xlsx"), ("curves.tables", "read_table")
     ),
-    **dict.fromkeys((".json", ".geojson"), ("annotations", "read_json")),
-    ".npy": ("arrays", "read_npy"),
-    ".npz": ("arrays", "read_npz"),
-    ".mat": ("arrays", "read_mat"),
-    ".tps": ("tps", "read_tps"),
-    ".roi": ("imagej", "read_roi"),
-    ".zip": ("imagej", "read_roi_set"),
-    ".svg": ("svg", "read_svg"),
+    **dict.fromkeys((".json", ".geojson"), ("curves.json_files", "read_json")),
+    ".npy": ("curves.arrays", "read_npy"),
+    ".npz": ("curves.arrays", "read_npz"),
+    ".mat": ("curves.arrays", "read_mat"),
+    ".tps": ("curves.tps", "read_tps"),
+    ".roi": ("curves.imagej", "read_roi"),
+    ".zip": ("curves.imagej", "read_roi_set"),
+    ".svg": ("curves.svg", "read_svg"),
 }
 CURVE_SUFFIXES = tuple(_READERS)
 _KINDS = {True: "closed", False: "open"}
@@ -120,6 +120,7 @@ def read_curves(
         encoding=encoding,
         n_jobs=n_jobs,
         pictures=IMAGE_SUFFIXES,
+        threaded=IMAGE_SUFFIXES,
         review=lambda entries: _of_one_dimension(_of_one_kind(entries, closed)),
     )
 

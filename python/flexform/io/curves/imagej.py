@@ -8,11 +8,11 @@ import numpy as np
 from roifile import ROI_OPTIONS, ROI_SUBTYPE, ROI_TYPE, ImagejRoi
 
 from flexform.base.types import Floats
+from flexform.io.images.tracing import without_stairs
 from flexform.io.limits import MAX_ROI_SET_BYTES, check_archive, check_limit
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import box, ellipse, from_screen, holes, length, without_closing_point
 from flexform.io.records import Found, LeftOut, NoShapesError
-from flexform.io.tracing import without_stairs
 
 _LINES = (ROI_TYPE.LINE, ROI_TYPE.POLYLINE, ROI_TYPE.FREELINE, ROI_TYPE.ANGLE)
 

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 import flexform as ff
 from flexform.io import ReadError, ReadWarning
-from flexform.io.tracing import boundary
+from flexform.io.images.tracing import boundary
 
 
 def bytes_of(values):

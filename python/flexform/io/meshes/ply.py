@@ -1,4 +1,7 @@
-"""PLY, as text or binary, with faces of mixed sizes."""
+"""PLY, as text or binary, with faces of mixed sizes.
+
+This is our own because plyfile and PyMeshLab are under the GPL.
+"""
 
 import struct
 from collections.abc import Iterator

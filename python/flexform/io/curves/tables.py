@@ -11,7 +11,7 @@ import numpy as np
 from flexform.base.types import Floats
 from flexform.io import columns as meaning
 from flexform.io.columns import Column
-from flexform.io.geojson import project
+from flexform.io.curves.geojson import project
 from flexform.io.labels import composed
 from flexform.io.options import CurveRecord, Options
 from flexform.io.polygons import from_screen

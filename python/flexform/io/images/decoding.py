@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
-from flexform.io.background import rim
+from flexform.io.images.background import rim
+from flexform.io.images.segmentation import Picture, grey_picture, stack_outlines
 from flexform.io.limits import MAX_PIXELS, MAX_STACK_PIXELS, check_limit
 from flexform.io.options import CurveRecord, Options
 from flexform.io.records import OWN_PICTURE
-from flexform.io.segmentation import Picture, grey_picture, stack_outlines
 
 _LOSSY = ("JPEG", "MPO", "HEIF", "AVIF")
 _ONE_CHANNEL = ("1", "L", "I", "F", "I;16", "I;16B", "I;16L", "I;16N")

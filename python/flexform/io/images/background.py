@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from flexform.io.images.tracing import Mask
 from flexform.io.options import Foreground
-from flexform.io.tracing import Mask
 
 Field = NDArray[np.float32]
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from flexform.base.meshes import split_rows
 from flexform.base.types import Floats
 from flexform.io.limits import (
     MAX_DEPTH,
@@ -160,12 +161,10 @@ def _text(value: Any) -> str:
 
 
 def _unpacked(points: Any, offsets: Any) -> list[Floats]:
-    points, offsets = np.asarray(points, dtype=np.float64), np.ravel(offsets).astype(np.int64)
+    points = np.asarray(points, dtype=np.float64)
     if points.ndim != 2 or points.shape[1] < 2:
         raise ValueError(f"its points have shape {points.shape}, not (points, dimension)")
-    if len(offsets) < 2 or offsets[0] or offsets[-1] != len(points) or np.diff(offsets).min() < 0:
-        raise ValueError(f"its offsets must rise from 0 to the number of points, {len(points)}")
-    return np.split(points, offsets[1:-1])
+    return split_rows(points, np.ravel(offsets), "offsets")
 
 
 def _from_axes(items: Mapping[str, Any]) -> Floats | None:
@@ -208,7 +207,7 @@ def _is_whole(array: NDArray[Any]) -> bool:
 
 
 def _in_pixels(array: NDArray[Any], options: Options) -> Iterator[CurveRecord]:
-    from flexform.io.segmentation import grey_picture, stack_outlines
+    from flexform.io.images.segmentation import grey_picture, stack_outlines
 
     check_limit(array.shape[-2] * array.shape[-1], MAX_PIXELS, "pixels")
     check_limit(array.size, MAX_STACK_PIXELS, "pixels in all its pages")

@@ -1,0 +1,1 @@
+"""Curves from files, with a module for each format."""

@@ -1,0 +1,1 @@
+"""Meshes and point clouds from files, with a module for each format."""
