@@ -146,7 +146,7 @@ def test_a_metric_is_a_frozen_value():
 def test_prepared_curves_survive_pickling_exactly(method):
     metric = ff.CurveMetric(closed=True, method=method)
     prepared = metric.prepare([POLYGON, SQUARE])
-    for restored in (pickle.loads(pickle.dumps(prepared)), metric._unpack(metric._pack(prepared))):
+    for restored in (pickle.loads(pickle.dumps(prepared)), metric.unpack(metric.pack(prepared))):
         np.testing.assert_array_equal(restored, prepared)
         assert metric.distance(*restored) == metric.distance(POLYGON, SQUARE)
 

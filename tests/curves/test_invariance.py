@@ -78,7 +78,7 @@ def test_detail_reads_the_same_on_a_reversed_or_mirrored_curve(closed, dimension
     free = ff.CurveMetric(closed, mirror=True)
     flip = np.r_[-1, np.ones(dimension - 1)]
     variants = [curve, curve[::-1], curve * flip, curve[::-1] * flip]
-    prepared = free._unpack(as_given._pack(as_given.prepare(variants)))
+    prepared = free.unpack(as_given.pack(as_given.prepare(variants)))
     assert free.pairwise(prepared).max() < 1e-6
 
 

@@ -41,11 +41,19 @@ def imported_packages():
 
 def test_importing_loads_nothing_heavy():
     loaded = run_python("import sys, flexform; print(*sys.modules)").split()
-    assert not {"flexform._core", *imported_packages()} & set(loaded)
+    assert not {"flexform._core", *imported_packages()} & set(loaded) - {"lazy_loader"}
 
 
 def test_every_name_loads_without_the_extras():
-    extras = imported_packages() - {"numpy", "scipy", "sklearn", "tqdm", "click"}
+    extras = imported_packages() - {
+        "numpy",
+        "scipy",
+        "sklearn",
+        "tqdm",
+        "click",
+        "filelock",
+        "lazy_loader",
+    }
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys({extras}))
@@ -56,15 +64,13 @@ print(*dir())
     assert set(ff.__all__) <= set(run_python(code).split())
 
 
-def test_type_checkers_see_the_same_names():
-    tree = ast.parse(Path(ff.__file__).read_bytes())
-    (checking,) = (node for node in tree.body if isinstance(node, ast.If))
-    declared = {alias.asname for node in checking.body for alias in node.names}
-    assert declared == set(dir(ff)) - {"__version__"}
+def test_a_star_import_leaves_out_the_subpackages():
+    assert {"CurveMetric", "read_curves"} <= set(ff.__all__)
+    assert {"io", "plot"} <= set(dir(ff)) - set(ff.__all__)
 
 
 def test_an_unknown_name_is_an_attribute_error():
-    with pytest.raises(AttributeError, match="no attribute 'CurveMetrics'"):
+    with pytest.raises(AttributeError, match="CurveMetrics"):
         _ = ff.CurveMetrics
 
 

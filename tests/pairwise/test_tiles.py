@@ -31,13 +31,13 @@ ff.CurveMetric(closed=True, samples=32).pairwise(ff.datasets.make_outlines(), st
 
 @pytest.fixture
 def tiles_computed(monkeypatch):
-    calls, compute = [], ff.CurveMetric._pairwise
+    calls, compute = [], ff.CurveMetric.pairwise_prepared
 
     def counting(*arguments):
         calls.append(None)
         return compute(*arguments)
 
-    monkeypatch.setattr(ff.CurveMetric, "_pairwise", counting)
+    monkeypatch.setattr(ff.CurveMetric, "pairwise_prepared", counting)
     return calls
 
 

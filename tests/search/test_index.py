@@ -107,7 +107,7 @@ def test_an_empty_index_can_be_saved(metric, outlines, tmp_path):
 
 def test_a_failed_save_keeps_the_old_file(saved, monkeypatch):
     index, before = ff.Index.load(saved), saved.read_bytes()
-    monkeypatch.setattr(ff.CurveMetric, "_pack", lambda *_: 1 / 0)
+    monkeypatch.setattr(ff.CurveMetric, "pack", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         index.save(saved)
     assert [path.read_bytes() for path in saved.parent.iterdir()] == [before]
@@ -152,8 +152,8 @@ def test_the_header_is_checked(saved, changes, message):
 def test_a_later_release_describes_the_shapes_again(tmp_path, monkeypatch):
     data = ff.datasets.make_outlines(3, 350, points=32)
     ff.Index(ff.CurveMetric(closed=True, samples=16)).add(data).save(tmp_path / "old")
-    describe = ff.CurveMetric._descriptors
-    monkeypatch.setattr(ff.CurveMetric, "_descriptors", lambda *args: describe(*args)[:, ::-1])
+    describe = ff.CurveMetric.descriptors
+    monkeypatch.setattr(ff.CurveMetric, "descriptors", lambda *args: describe(*args)[:, ::-1])
     monkeypatch.setattr(ff.CurveMetric, "definition", ff.CurveMetric.definition + 1)
     with pytest.warns(UserWarning, match="earlier definition"):
         index = ff.Index.load(tmp_path / "old")

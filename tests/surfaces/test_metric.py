@@ -27,17 +27,17 @@ def test_prepared_surfaces_survive_pickling_and_packing(metric):
     prepared = metric.prepare(shapes)
     expected = metric.pairwise(prepared)
     assert expected[0, 1] == expected[1, 0] == metric.distance(*shapes[::-1]) > 0
-    for copies in (pickle.loads(pickle.dumps(prepared)), metric._unpack(metric._pack(prepared))):
+    for copies in (pickle.loads(pickle.dumps(prepared)), metric.unpack(metric.pack(prepared))):
         np.testing.assert_array_equal(metric.pairwise(copies), expected)
-    assert metric._descriptors(prepared, None).shape[0] == 2
-    assert metric._unpack(metric._pack([])) == []
+    assert metric.descriptors(prepared, None).shape[0] == 2
+    assert metric.unpack(metric.pack([])) == []
     assert metric.pairwise([], prepared).shape == (0, 2)
     assert ff.SurfaceMetric(**json.loads(json.dumps(dataclasses.asdict(metric)))) == metric
 
-    arrays = metric._pack(prepared)
+    arrays = metric.pack(prepared)
     for name, array in arrays.items():
         with pytest.raises(ValueError):
-            metric._unpack({**arrays, name: array[:-1]})
+            metric.unpack({**arrays, name: array[:-1]})
 
 
 def test_surfaces_prepared_with_other_settings_are_prepared_again():
@@ -45,7 +45,7 @@ def test_surfaces_prepared_with_other_settings_are_prepared_again():
     other = ff.SurfaceMetric(eigenvalues=12, smoothing=0)
     prepared = ff.SurfaceMetric().prepare(shapes)
     assert other.distance(*prepared) == other.distance(*shapes)
-    stored = other._unpack(other._pack(other.prepare(shapes)))
+    stored = other.unpack(other.pack(other.prepare(shapes)))
     with pytest.raises(ff.ShapeError, match="without its mesh"):
         ff.SurfaceMetric().distance(*stored)
 

@@ -71,3 +71,8 @@ class Collection(Sequence[Shape], Generic[Shape]):
         kind = {True: "closed curves", False: "open curves", None: "shapes"}[self.closed]
         classes = "" if self.labels is None else f" in {len(set(self.labels))} classes"
         return f"<Collection of {len(self)} {kind}{classes}>"
+
+
+def names_of(shapes: object) -> list[str] | None:
+    """The names of a Collection. Other sequences of shapes have none."""
+    return shapes.names if isinstance(shapes, Collection) else None

@@ -1,6 +1,5 @@
 """Thread counts and progress bars for long calls."""
 
-import numbers
 import sys
 import time
 from collections.abc import Iterator
@@ -9,8 +8,13 @@ from contextvars import ContextVar
 from typing import Any, Self
 
 from flexform import _core
+from flexform.base.checks import check_integer
+
+QUIET = _core.Execution(1, lambda done, total: None)
+"""For a short call into the core: one thread and no bar, but Ctrl-C."""
 
 _SECONDS_BEFORE_BAR = 0.5
+_MOST_THREADS = 1024  # unless there are more cores: the system would refuse to start many more
 _outermost: ContextVar["Progress | None"] = ContextVar("outermost", default=None)
 
 
@@ -18,9 +22,12 @@ def thread_count(n_jobs: int | None) -> int:
     """None and -1 mean every core that the process may use, -2 all but one, as in joblib."""
     if n_jobs is None:
         return _core.available_cores()
-    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be None or a non-zero integer, not {n_jobs!r}")
-    return int(n_jobs) if n_jobs > 0 else max(1, _core.available_cores() + 1 + n_jobs)
+    n_jobs = check_integer("n_jobs", n_jobs)
+    if n_jobs == 0:
+        raise ValueError("n_jobs must not be 0; leave it out to use every core")
+    if n_jobs > _MOST_THREADS and n_jobs > (cores := _core.available_cores()):
+        raise ValueError(f"n_jobs is {n_jobs}, far more threads than the {cores} cores can run")
+    return n_jobs if n_jobs > 0 else max(1, _core.available_cores() + 1 + n_jobs)
 
 
 class Progress:

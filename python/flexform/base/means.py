@@ -1,9 +1,14 @@
-"""What the means of matrices and of curves share."""
+"""What the means of matrices, curves and surfaces share."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+_convergence_expected = ContextVar("convergence_expected", default=True)
 
 
 def weight_list(weights: ArrayLike | None) -> list[float]:
@@ -16,8 +21,19 @@ def weight_list(weights: ArrayLike | None) -> list[float]:
     return [*values.tolist()]
 
 
-def warn_not_converged(message: str) -> None:
+def warn_not_converged(message: str, stacklevel: int = 3) -> None:
     """Warn the caller of the function that calls this."""
-    from sklearn.exceptions import ConvergenceWarning
+    if _convergence_expected.get():
+        from sklearn.exceptions import ConvergenceWarning
 
-    warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        warnings.warn(message, ConvergenceWarning, stacklevel=stacklevel)
+
+
+@contextmanager
+def convergence_not_expected() -> Iterator[None]:
+    """Silence `warn_not_converged` in this thread. A warnings filter would reach all the others."""
+    token = _convergence_expected.set(False)
+    try:
+        yield
+    finally:
+        _convergence_expected.reset(token)

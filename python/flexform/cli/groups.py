@@ -142,11 +142,18 @@ def cluster(
         save_curves(centres, Collection(middles, names, closed=data.closed))
     if plot:
         from flexform.plot import clusters
-        from flexform.report.posing import Posed
+        from flexform.report.posing import posed
 
-        members = Posed(loader.metric, data, [middles[number] for number in model.labels_])
+        members = posed(loader.metric, data, [middles[number] for number in model.labels_])
         with picture(plot, _MOST_MEMBERS + 2, min(k, 200) + 0.3) as figure:
-            clusters(members, model.labels_, middles, most=_MOST_MEMBERS, ax=figure.subplots())
+            clusters(
+                members,
+                model.labels_,
+                middles,
+                most=_MOST_MEMBERS,
+                closed=data.closed,
+                ax=figure.subplots(),
+            )
     give_table(columns, output, as_json, **summary)
 
 
@@ -193,11 +200,18 @@ def pca(
     say(f"Variance explained: {', '.join(shares)}")
     if plot:
         from flexform.plot import morphospace
-        from flexform.report.posing import Posed
+        from flexform.report.posing import posed
 
-        shapes = Posed(loader.metric, data, [model.mean_] * len(data))
+        shapes = posed(loader.metric, data, [model.mean_] * len(data))
         with picture(plot, 9, 7) as figure:
-            morphospace(scores, shapes, data.labels, explained=explained, ax=figure.subplots())
+            morphospace(
+                scores,
+                shapes,
+                data.labels,
+                explained=explained,
+                closed=data.closed,
+                ax=figure.subplots(),
+            )
     if modes:
         _give_modes(modes, model, data)
     give_table(

@@ -38,7 +38,9 @@ class Loader:
 
     @property
     def has_meshes(self) -> bool:
-        return not hasattr(self.metric, "closed")
+        from flexform.base.protocols import CurveMatchingMetric
+
+        return not isinstance(self.metric, CurveMatchingMetric)
 
     def read(self, sources: Sequence[str], labelled: bool = True) -> "Collection[Any]":
         """The shapes as their files have them. ``--labels`` applies if ``labelled``."""
@@ -101,7 +103,7 @@ class Loader:
             *options.SURFACE_METRIC,
         ):
             name = str(option.name)
-            if name in self._given and self._given[name] != getattr(metric, name, None):
+            if name in self._given and self._given[name] != metric.settings().get(name):
                 self._refuse(f"differs from what {owner} was made with", [option])
 
     def _prepare(self, data: "Collection[Any]") -> "Collection[Any]":
@@ -142,7 +144,7 @@ class Loader:
     def _suit_metric(self, data: "Collection[Any]", sources: Sequence[str]) -> None:
         if self.metric is None:
             self.metric = self._new_metric(data.closed)
-        if (expected := getattr(self.metric, "closed", None)) != data.closed:
+        if (expected := None if self.has_meshes else self.metric.closed) != data.closed:
             raise ValueError(
                 f"{sources[0]} has {_KINDS[data.closed]}, "
                 f"which cannot be compared with {_KINDS[expected]}"

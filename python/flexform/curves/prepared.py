@@ -1,10 +1,15 @@
 """Curves as the core takes them: plain arrays, or already prepared."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flexform import _core
+from flexform.base.errors import ShapeError
+from flexform.base.execution import QUIET, execution
+from flexform.base.protocols import StorableMetric
 from flexform.base.types import Floats
 
 
@@ -33,12 +38,13 @@ class PreparedCurve(np.ndarray[Any, np.dtype[np.float64]]):
     computed from it is an ordinary curve again.
     """
 
-    __slots__ = ("native",)
+    __slots__ = ("_metric", "native")
     native: _core.curves.PreparedCurve
+    _metric: StorableMetric  # which restores it from a pickle
 
-    def __new__(cls, native: _core.curves.PreparedCurve) -> Self:
+    def __new__(cls, native: _core.curves.PreparedCurve, metric: StorableMetric) -> Self:
         curve = native.points().view(cls)
-        curve.native = native
+        curve.native, curve._metric = native, metric
         curve.flags.writeable = False
         return curve
 
@@ -52,7 +58,7 @@ class PreparedCurve(np.ndarray[Any, np.dtype[np.float64]]):
         native = native_of(self)
         if native is None:
             return self.view(np.ndarray).__reduce_ex__(protocol)
-        return _restore, (native.settings(), native.state())
+        return _restore, (self._metric, native.state())
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self.copy() if native_of(self) is None else self
@@ -63,7 +69,62 @@ def native_of(curve: object) -> _core.curves.PreparedCurve | None:
     return getattr(curve, "native", None) if isinstance(curve, PreparedCurve) else None
 
 
-def _restore(settings: dict[str, Any], state: dict[str, Any]) -> PreparedCurve:
-    from flexform.curves.metric import CurveMetric
+def prepare_natives(
+    metric: _core.curves.Metric, curves: Sequence[Any], n_jobs: int | None
+) -> list[_core.curves.PreparedCurve]:
+    """The core's prepared form of each curve. Those that have one already are only checked."""
+    natives: list[Any] = [native_of(curve) for curve in curves]
+    raw = [i for i, native in enumerate(natives) if native is None]
+    arrays = [_points_of(curves[i], i) for i in raw]
+    try:
+        prepared = _prepare_arrays(metric, arrays, n_jobs)
+    except ShapeError as error:
+        raise ShapeError(raw[int(error.shape)], error.cause) from None
+    for i, native in zip(raw, prepared, strict=True):
+        natives[i] = native
+    if len(raw) < len(curves):
+        metric.check(natives, natives[0].dimension)
+    return natives
 
-    return PreparedCurve(CurveMetric(**settings)._native.restore(**state))
+
+def pack_curves(prepared: Sequence[PreparedCurve]) -> dict[str, NDArray[Any]]:
+    """An array for each part of a prepared curve's state, with a row a curve."""
+    arrays: dict[str, NDArray[Any]] = {}
+    for i, curve in enumerate(prepared):
+        for name, value in curve.native.state().items():
+            if i == 0:
+                arrays[name] = np.empty((len(prepared), *np.shape(value)), np.asarray(value).dtype)
+            arrays[name][i] = value
+    return arrays
+
+
+def unpack_natives(
+    metric: _core.curves.Metric, arrays: Mapping[str, NDArray[Any]]
+) -> list[_core.curves.PreparedCurve]:
+    try:
+        return [
+            metric.restore(**dict(zip(arrays, state, strict=True)))
+            for state in zip(*arrays.values(), strict=True)
+        ]
+    except TypeError:
+        raise ValueError("the arrays do not hold prepared curves") from None
+
+
+def _prepare_arrays(
+    metric: _core.curves.Metric, arrays: list[Floats], n_jobs: int | None
+) -> list[_core.curves.PreparedCurve]:
+    if n_jobs == 1 and len(arrays) <= 2:  # a progress bar would slow a single pair by a tenth
+        return metric.prepare(arrays, QUIET)
+    with execution("Preparing", n_jobs) as running:
+        return metric.prepare(arrays, running)
+
+
+def _points_of(curve: object, position: int) -> Floats:
+    try:
+        return as_points(curve)
+    except ValueError as error:
+        raise ShapeError(position, str(error)) from None
+
+
+def _restore(metric: StorableMetric, state: dict[str, Any]) -> Any:
+    return metric.unpack({name: np.asarray(value)[None] for name, value in state.items()})[0]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
+from flexform.base.checks import check_choice, check_flag
 from flexform.base.types import Floats
 from flexform.curves.prepared import as_points
 
@@ -76,11 +77,9 @@ class Representation:
         point at (1, 0, ...), as in the authors' code; at its centroid, as in the paper's text; or
         far away, as in ``CurveMetric``.
         """
-        if frame not in _FRAMES:
-            raise ValueError(f"frame must be one of {', '.join(map(repr, _FRAMES))}, not {frame!r}")
-        if not isinstance(closed, bool | np.bool_):
-            raise ValueError(f"closed must be True or False, not {closed!r}")
-        return cls(_Native.from_points(as_points(points), bool(closed), _FRAMES[frame]))
+        closed = check_flag("closed", closed)
+        native_frame = _FRAMES[check_choice("frame", frame, _FRAMES)]
+        return cls(_Native.from_points(as_points(points), closed, native_frame))
 
     @property
     def motions(self) -> Floats:

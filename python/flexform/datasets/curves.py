@@ -1,11 +1,11 @@
 """Seeded synthetic curves: a template for each class, bent at random for each member."""
 
-import numbers
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from flexform.base.checks import check_count, check_integer, check_number
 from flexform.base.collection import Collection
 from flexform.base.types import Floats
 from flexform.datasets import templates
@@ -90,12 +90,9 @@ def _make(
     variation: float,
     random_pose: bool,
 ) -> Collection[Floats]:
-    counts = (("n_classes", n_classes, 1), ("per_class", per_class, 1), ("points", points, 4))
-    for name, count, least in counts:
-        if not isinstance(count, numbers.Integral) or count < least:
-            raise ValueError(f"{name} must be an integer of at least {least}, not {count!r}")
-    if not 0 <= variation <= 10:
-        raise ValueError(f"variation must be between 0 and 10, not {variation!r}")
+    n_classes, per_class = check_count("n_classes", n_classes), check_count("per_class", per_class)
+    points = check_integer("points", points, least=4)
+    variation = check_number("variation", variation, 0, 10)
     # Two streams, so that the shapes do not depend on whether they are posed.
     form_rng, pose_rng = np.random.default_rng(seed).spawn(2)
     shapes: list[Floats] = []

@@ -1,14 +1,16 @@
 """Seeded synthetic meshes: a jointed creature for each class, posed and meshed for each member."""
 
-import numbers
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from flexform.base.checks import check_integer, check_number
 from flexform.base.collection import Collection
 from flexform.base.meshes import Mesh
 from flexform.base.types import Floats, Ints
+
+_LARGEST_COUNT = 1_000_000
 
 _Vector = tuple[float, float, float]
 _Capsule = tuple[Floats, Floats, float]
@@ -100,12 +102,10 @@ def make_surfaces(
     >>> vertices.shape[1], faces.shape[1]
     (3, 3)
     """
-    counts = (("n_classes", n_classes, 1), ("per_class", per_class, 1), ("vertices", vertices, 300))
-    for name, count, least in counts:
-        if not isinstance(count, numbers.Integral) or not least <= count <= 1_000_000:
-            raise ValueError(f"{name} must be an integer from {least} to 1000000, not {count!r}")
-    if not 0 <= variation <= 10:
-        raise ValueError(f"variation must be between 0 and 10, not {variation!r}")
+    n_classes = check_integer("n_classes", n_classes, 1, _LARGEST_COUNT)
+    per_class = check_integer("per_class", per_class, 1, _LARGEST_COUNT)
+    vertices = check_integer("vertices", vertices, 300, _LARGEST_COUNT)
+    variation = check_number("variation", variation, 0, 10)
     rng = np.random.default_rng(seed)
     shapes: list[Mesh] = []
     classes = []

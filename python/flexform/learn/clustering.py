@@ -1,14 +1,13 @@
 """What k-means and k-medoids share once they have centres."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from flexform.base.means import warn_not_converged
 from flexform.base.types import Floats, Ints
 from flexform.learn.estimator import ShapeEstimator
 
@@ -56,7 +55,7 @@ class CentreClustering(
         name, used = type(self).__name__, len(np.unique(self.labels_))
         if not converged:
             message = f"{name} had not converged after {n_iter} iterations; raise max_iter"
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warn_not_converged(message, stacklevel=4)
         if used < distances.shape[1]:
             message = f"{name} found only {used} distinct clusters; some shapes may be copies"
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warn_not_converged(message, stacklevel=4)

@@ -5,8 +5,6 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from flexform.pairwise.metric import Metric
-
 _PREFIX = "metric__"
 
 
@@ -37,12 +35,3 @@ class ShapeEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array = False
         tags.input_tags.three_d_array = True
         return tags
-
-
-def geodesic_metric(metric: Metric) -> Any:
-    """The metric whose distance is the geodesic length (eq. 20), which means minimise."""
-    averaging: Any = metric
-    if not hasattr(averaging, "mean"):
-        name = type(metric).__name__
-        raise TypeError(f"a {name} cannot average shapes; KMedoids works with any metric")
-    return dataclasses.replace(averaging, detail=0)

@@ -1,20 +1,18 @@
 """K-means with Karcher means as centres (section 6.1, eq. 38)."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from flexform.base.checks import check_count, check_metric
+from flexform.base.checks import check_averaging, check_count, check_number
 from flexform.base.execution import Progress
+from flexform.base.means import convergence_not_expected
+from flexform.base.protocols import AveragingMetric
 from flexform.base.types import Floats, Ints
 from flexform.learn.clustering import CentreClustering
-from flexform.learn.estimator import geodesic_metric
 from flexform.learn.medoids import find_medoids, sample_positions
-from flexform.pairwise.metric import Metric
 
 # Members change between iterations, so a mean is not worth finishing within one.
 _MEAN_STEPS = 3
@@ -66,7 +64,7 @@ class KMeans(CentreClustering):
 
     def __init__(
         self,
-        metric: Metric,
+        metric: AveragingMetric,
         n_clusters: int = 8,
         *,
         init: Literal["k-medoids"] | Iterable[Any] = "k-medoids",
@@ -85,10 +83,9 @@ class KMeans(CentreClustering):
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
         """Cluster the curves ``X``."""
-        geodesic = geodesic_metric(check_metric(self.metric))
+        geodesic = check_averaging(self.metric).geodesic_metric()
         max_iter = check_count("max_iter", self.max_iter)
-        if not (isinstance(self.tol, int | float | np.floating) and 0 <= self.tol < 1):
-            raise ValueError(f"tol must be at least 0 and below 1, not {self.tol!r}")
+        tol = check_number("tol", self.tol, 0, 1)
         shapes = self.metric.prepare(X, self.n_jobs)
         k = check_count("n_clusters", self.n_clusters, len(shapes))
         centres, distances = self._seed(shapes, k)
@@ -106,7 +103,7 @@ class KMeans(CentreClustering):
                 rows = geodesic.pairwise([centres[j] for j in moved], shapes, self.n_jobs)
                 distances[:, moved] = rows.T
                 inertia = self._inertia(distances)
-                stalled = 0 if inertia < least_inertia * (1 - self.tol) else stalled + 1
+                stalled = 0 if inertia < least_inertia * (1 - tol) else stalled + 1
                 if inertia < least_inertia:
                     best, least_inertia = (centres, distances), inertia
                 n_iter += 1
@@ -134,7 +131,7 @@ class KMeans(CentreClustering):
 
     def _move_centres(
         self,
-        geodesic: Any,
+        geodesic: AveragingMetric,
         shapes: list[Any],
         groups: list[Ints],
         centres: list[Any],
@@ -147,7 +144,7 @@ class KMeans(CentreClustering):
                 continue
             members = [shapes[i] for i in group]
             start = centres[j] if len(members) > 1 else None
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            with convergence_not_expected():
                 mean = geodesic.mean(members, start=start, max_iter=_MEAN_STEPS, n_jobs=self.n_jobs)
             centres[j], settled[j] = mean.shape, group if mean.converged else None
             moved.append(j)
@@ -155,7 +152,7 @@ class KMeans(CentreClustering):
 
     def _distances(self, X: Iterable[Any]) -> Floats:
         # The centre is the row, as in a mean: a one-sided metric samples it uniformly.
-        geodesic = geodesic_metric(self.metric)
+        geodesic = self.metric.geodesic_metric()
         return np.transpose(geodesic.pairwise(self.cluster_centers_, X, self.n_jobs))
 
 

@@ -8,10 +8,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_array, check_non_negative
 
 from flexform.base.checks import check_count, check_metric
+from flexform.base.protocols import Metric
 from flexform.base.types import Floats
 from flexform.learn.clustering import CentreClustering
 from flexform.learn.medoids import find_medoids, sample_positions
-from flexform.pairwise.metric import Metric
 
 
 class KMedoids(CentreClustering):

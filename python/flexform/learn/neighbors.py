@@ -9,10 +9,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from flexform.base.checks import check_count, check_metric
+from flexform.base.checks import check_choice, check_count, check_metric
+from flexform.base.collection import Collection
+from flexform.base.protocols import Metric
 from flexform.base.types import Floats, Ints
 from flexform.learn.estimator import ShapeEstimator
-from flexform.pairwise.metric import Metric
 from flexform.search.nearest import nearest
 
 
@@ -58,9 +59,8 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
 
     def fit(self, X: Iterable[Any], y: ArrayLike | None = None) -> Self:
         """Keep the shapes ``X`` with the classes ``y``: by default, a Collection's own labels."""
-        if self.weights not in ("uniform", "distance"):
-            raise ValueError(f"weights must be 'uniform' or 'distance', not {self.weights!r}")
-        labels = getattr(X, "labels", None) if y is None else y
+        check_choice("weights", self.weights, ("uniform", "distance"))
+        labels = X.labels if y is None and isinstance(X, Collection) else y
         if labels is None:
             raise ValueError("the shapes have no labels: pass their classes as y")
         labels = column_or_1d(labels, warn=True)

@@ -10,10 +10,10 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.extmath import svd_flip
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from flexform.base.checks import check_count, check_metric
+from flexform.base.checks import check_averaging, check_count
+from flexform.base.protocols import AveragingMetric
 from flexform.base.types import Floats
-from flexform.learn.estimator import ShapeEstimator, geodesic_metric
-from flexform.pairwise.metric import Metric
+from flexform.learn.estimator import ShapeEstimator
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  # type: ignore[misc]
@@ -52,7 +52,11 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
     """
 
     def __init__(
-        self, metric: Metric, n_components: int | float | None = None, *, n_jobs: int | None = None
+        self,
+        metric: AveragingMetric,
+        n_components: int | float | None = None,
+        *,
+        n_jobs: int | None = None,
     ) -> None:
         self.metric = metric
         self.n_components = n_components
@@ -70,7 +74,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
     def transform(self, X: Iterable[Any]) -> Floats:
         """The scores of any curves, one row each."""
         check_is_fitted(self)
-        return self._scores(geodesic_metric(self.metric).log(self.mean_, X, n_jobs=self.n_jobs))
+        return self._scores(self.metric.geodesic_metric().log(self.mean_, X, n_jobs=self.n_jobs))
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
         """The curve for each row of scores, in the mean's pose: ``(rows, samples, dimension)``."""
@@ -79,7 +83,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
         if scores.shape[1] != self.n_components_:
             raise ValueError(f"scores need {self.n_components_} columns, not {scores.shape[1]}")
         vectors = scores @ self.components_ + self._centre
-        return np.asarray(geodesic_metric(self.metric).exp(self.mean_, vectors))
+        return np.asarray(self.metric.geodesic_metric().exp(self.mean_, vectors))
 
     def modes(self, deviations: ArrayLike = (-2, -1, 0, 1, 2)) -> Floats:
         """The curves at these numbers of standard deviations along each component.
@@ -96,7 +100,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
 
     def _fit(self, X: Iterable[Any]) -> Floats:
         """Fit, and return the training curves' tangent vectors."""
-        geodesic = geodesic_metric(check_metric(self.metric))
+        geodesic = check_averaging(self.metric).geodesic_metric()
         shapes = geodesic.prepare(X, self.n_jobs)
         if len(shapes) < 2:
             raise ValueError(f"PCA needs at least 2 shapes, not {len(shapes)}")

@@ -1,5 +1,6 @@
-"""What curve and surface metrics share, and all that the estimators know of them."""
+"""The base of every metric: all that follows from a distance."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
@@ -9,28 +10,43 @@ from numpy.typing import NDArray
 
 from flexform import _core
 from flexform.base.errors import ShapeError
+from flexform.base.execution import Progress
 from flexform.base.files import PathLike
 from flexform.base.types import Floats
+from flexform.pairwise.tiles import tiled_pairwise
 
 
-def _sized(shapes: Iterable[Any]) -> Collection[Any]:
-    return shapes if isinstance(shapes, Collection) else list(shapes)
+class BaseMetric(ABC):
+    """Subclass this and write ``distance``, for a metric that the rest of flexform accepts.
 
+    It then has ``pairwise``, with stores and Dask, and works with `Index`, `KMedoids`,
+    `KNeighborsClassifier` and the report. Make it a frozen dataclass, and its fields are also
+    parameters for a grid search. Every other method has a default that you may replace.
 
-class Metric(ABC):
-    """A frozen dataclass of plain settings that compares shapes."""
+    Examples
+    --------
+    >>> import flexform as ff
+    >>> class Width(ff.BaseMetric):
+    ...     symmetric = True
+    ...
+    ...     def distance(self, a, b):
+    ...         return abs(np.ptp(a, axis=0)[0] - np.ptp(b, axis=0)[0])
+    >>> boxes = [[(0, 0), (w, 0), (w, 1), (0, 1)] for w in (1, 2, 7, 8)]
+    >>> ff.KMedoids(Width(), 2).fit_predict(boxes)
+    array([0, 0, 1, 1])
+    """
 
-    definition: ClassVar[int]
-    """The version of the distance. It rises when the same settings would give other numbers."""
+    definition: ClassVar[int] = 1
+    """The version of the distance. Raise it when the same settings would give other numbers."""
 
     @property
-    @abstractmethod
     def symmetric(self) -> bool:
-        """Whether ``distance(a, b)`` equals ``distance(b, a)``."""
+        """Whether ``distance(a, b)`` is known to equal ``distance(b, a)``. That halves the work."""
+        return False
 
-    @abstractmethod
     def prepare(self, shapes: Iterable[Any], n_jobs: int | None = None) -> list[Any]:
         """Do the work that each shape needs once. The results are accepted wherever shapes are."""
+        return list(shapes)
 
     @abstractmethod
     def distance(self, a: Any, b: Any) -> float:
@@ -69,25 +85,56 @@ class Metric(ABC):
             name = f"others[{error.shape}]" if isinstance(error.shape, int) else error.shape
             raise ShapeError(name, error.cause) from None
         if store is None and client is None:
-            return self._pairwise(rows, columns, n_jobs)
-        from flexform.pairwise.tiles import tiled_pairwise
-
+            return self.pairwise_prepared(rows, columns, n_jobs)
         return tiled_pairwise(self, rows, columns, n_jobs, store=store, client=client)
 
-    @abstractmethod
-    def _pairwise(
+    def pairwise_prepared(
         self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
     ) -> Floats:
-        """The matrix for prepared shapes, in memory."""
+        """The matrix for shapes that this metric has prepared, in memory."""
+        mirrored = columns is None and self.symmetric
+        columns = rows if columns is None else columns
+        matrix = np.empty((len(rows), len(columns)))
+        with Progress("Comparing") as progress:
+            for i, row in enumerate(rows):
+                first = i if mirrored else 0
+                matrix[i, first:] = [self.distance(row, column) for column in columns[first:]]
+                if mirrored:
+                    matrix[first:, i] = matrix[i, first:]
+                progress(i + 1, len(rows))
+        if (unusable := matrix[~(np.isfinite(matrix) & (matrix >= 0))]).size:
+            raise ValueError(
+                f"{type(self).__name__}.distance gave {unusable[0]}, "
+                "but a distance must be finite and not negative"
+            )
+        return matrix
 
-    @abstractmethod
-    def _descriptors(self, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:
-        """One row a shape. Rows that are near in Euclidean distance make a search's shortlist."""
+    def settings(self) -> dict[str, Any]:
+        """What decides the distances: the fields of a dataclass, or else every attribute."""
+        if dataclasses.is_dataclass(self):
+            return dataclasses.asdict(self)
+        return dict(vars(self))
 
-    @abstractmethod
-    def _pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
-        """Prepared shapes as a few plain arrays, for files and fingerprints."""
+    def pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
+        """Prepared shapes as plain arrays, for stores, index files and Dask."""
+        return {str(i): self._as_array(shape) for i, shape in enumerate(prepared)}
 
-    @abstractmethod
-    def _unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
-        """The exact inverse of ``_pack``. Arrays that it cannot have made raise ValueError."""
+    def unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
+        """The exact inverse of ``pack``. Arrays that it cannot have made raise ValueError."""
+        names = [str(i) for i in range(len(arrays))]
+        if set(names) != set(arrays):
+            raise ValueError("the arrays do not hold prepared shapes")
+        return [arrays[name] for name in names]
+
+    def _as_array(self, shape: Any) -> NDArray[Any]:
+        # A tuple is a mesh, whose vertices and faces must not be merged.
+        if not isinstance(shape, tuple) and (array := np.asarray(shape)).dtype.kind in "biufc":
+            return array
+        raise TypeError(
+            f"{type(self).__name__} needs its own pack and unpack methods to store shapes that "
+            "are not arrays of numbers"
+        )
+
+
+def _sized(shapes: Iterable[Any]) -> Collection[Any]:
+    return shapes if isinstance(shapes, Collection) else list(shapes)

@@ -1,18 +1,25 @@
 """A metric as plain JSON values, for stores and index files."""
 
-import dataclasses
 import json
 from typing import Any
 
-from flexform.pairwise.metric import Metric
+import numpy as np
+
+from flexform.base.protocols import StorableMetric
 
 
-def describe(metric: Metric) -> dict[str, Any]:
+def metric_record(metric: StorableMetric) -> dict[str, Any]:
     """Everything that decides a metric's distances."""
-    fields: Any = metric
-    settings = json.dumps(dataclasses.asdict(fields), default=lambda scalar: scalar.item())
+    kind = type(metric)
+    is_ours = kind.__module__.partition(".")[0] == "flexform"
     return {
-        "metric": type(metric).__name__,
+        "metric": kind.__name__ if is_ours else f"{kind.__module__}.{kind.__qualname__}",
         "definition": metric.definition,
-        "settings": json.loads(settings),
+        "settings": json.loads(json.dumps(metric.settings(), default=_plain)),
     }
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"the metric's setting {value!r} cannot be saved: give it a settings method")

@@ -11,9 +11,9 @@ from flexform.base.checks import check_comparable
 from flexform.base.errors import needs_extra
 from flexform.base.execution import Progress, thread_count
 from flexform.base.files import PathLike
+from flexform.base.protocols import StorableMetric
 from flexform.base.types import Floats
-from flexform.pairwise.metric import Metric
-from flexform.pairwise.settings import describe
+from flexform.pairwise.settings import metric_record
 from flexform.pairwise.store import TileStore
 
 _LARGEST_TILE = 512
@@ -25,7 +25,7 @@ _Results = Generator[tuple[int, Floats]]
 
 
 def tiled_pairwise(
-    metric: Metric,
+    metric: StorableMetric,
     rows: Sequence[Any],
     columns: Sequence[Any] | None,
     n_jobs: int | None,
@@ -56,7 +56,7 @@ def tiled_pairwise(
         grid.fill(range(len(grid.tiles)), n_jobs, client, write, lambda _: None)
         return matrix
 
-    job = describe(metric) | {
+    job = metric_record(metric) | {
         "rows": _fingerprint(metric, rows),
         "columns": None if columns is None else _fingerprint(metric, columns),
     }
@@ -75,7 +75,7 @@ class _Grid:
     """The tiles of one matrix, numbered row by row. A symmetric one has only the upper ones."""
 
     def __init__(
-        self, metric: Metric, rows: Sequence[Any], columns: Sequence[Any] | None, size: int
+        self, metric: StorableMetric, rows: Sequence[Any], columns: Sequence[Any] | None, size: int
     ) -> None:
         self._metric, self._size = metric, size
         self._mirrored = columns is None and metric.symmetric
@@ -119,14 +119,17 @@ class _Grid:
 
     def _compute_here(self, numbers: Sequence[int], n_jobs: int | None) -> _Results:
         for number in numbers:
-            yield number, self._metric._pairwise(*self._operands(self._blocks, number), n_jobs)
+            yield (
+                number,
+                self._metric.pairwise_prepared(*self._operands(self._blocks, number), n_jobs),
+            )
 
     def _compute_on(self, client: Any, numbers: Sequence[int], n_jobs: int | None) -> _Results:
         from distributed import as_completed
 
         metric = self._metric
         # Tasks, not scattered data: the scheduler can make these again when a worker dies.
-        blocks = [client.submit(dict, metric._pack(block), pure=False) for block in self._blocks]
+        blocks = [client.submit(dict, metric.pack(block), pure=False) for block in self._blocks]
         running: dict[Any, int] = {}
         finished = as_completed(loop=client.loop)
         waiting = list(reversed(numbers))
@@ -149,14 +152,16 @@ class _Grid:
                 future.release()
 
 
-def _compute_tile(metric: Metric, definition: int, rows: Any, columns: Any, n_jobs: int) -> Floats:
+def _compute_tile(
+    metric: StorableMetric, definition: int, rows: Any, columns: Any, n_jobs: int
+) -> Floats:
     if metric.definition != definition:
         raise RuntimeError(
             "a Dask worker has a release of flexform that defines the distance differently; "
             "install the same one on every machine"
         )
-    others = None if columns is None else metric._unpack(columns)
-    return metric._pairwise(metric._unpack(rows), others, n_jobs)
+    others = None if columns is None else metric.unpack(columns)
+    return metric.pairwise_prepared(metric.unpack(rows), others, n_jobs)
 
 
 def _batches(shapes: Sequence[Any], size: int) -> list[Sequence[Any]]:
@@ -172,10 +177,10 @@ def _check_client(client: Any) -> None:
         raise TypeError(f"client must be a distributed.Client, not {client!r}")
 
 
-def _fingerprint(metric: Metric, shapes: Sequence[Any]) -> str:
+def _fingerprint(metric: StorableMetric, shapes: Sequence[Any]) -> str:
     digest = hashlib.sha256()
     for batch in _batches(shapes, _FINGERPRINT_BATCH):
-        for name, array in sorted(metric._pack(batch).items()):
+        for name, array in sorted(metric.pack(batch).items()):
             digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
             digest.update(array.tobytes())
     return digest.hexdigest()

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from flexform.base.checks import check_metric
 from flexform.base.collection import Collection
 from flexform.base.errors import needs_extra
 from flexform.base.files import PathLike, atomic_path
-from flexform.pairwise.metric import Metric
+from flexform.base.protocols import Metric
 from flexform.report.analysis import Analysis, analyse
 
 __all__ = ["Analysis", "write_report"]
@@ -41,6 +42,6 @@ def write_report(
     if not isinstance(shapes, Collection):
         raise TypeError("shapes must be a Collection, as in ff.Collection(arrays, names, labels)")
     with atomic_path(path) as scratch:
-        analysis = analyse(shapes, metric, n_clusters, max_shapes, seed, n_jobs)
+        analysis = analyse(shapes, check_metric(metric), n_clusters, max_shapes, seed, n_jobs)
         scratch.write_text(render_page(analysis, title), encoding="utf-8", errors="replace")
     return analysis

@@ -1,16 +1,16 @@
 """The numbers behind a report."""
 
-import warnings
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from flexform.base.checks import check_count
 from flexform.base.collection import Collection
+from flexform.base.means import convergence_not_expected
+from flexform.base.protocols import AveragingMetric, CurveMatchingMetric, ExplainedMetric, Metric
 from flexform.base.types import Floats, Ints
 from flexform.learn.kmeans import KMeans
 from flexform.learn.kmedoids import KMedoids
@@ -28,10 +28,12 @@ _CANDIDATES = 100
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """Numbered from 0, largest first. Centres are means of curves, or medoids of meshes."""
+    """Numbered from 0, largest first."""
 
     assignment: Ints
     centres: list[Any]
+    medoids: Ints | None
+    """The positions of the centres among the shapes, unless they are means."""
     distances: Floats
     """From each shape to its centre."""
     silhouette: float | None
@@ -81,7 +83,7 @@ class Analysis:
 
     data: Collection[Any]
     prepared: list[Any]
-    metric: Any
+    metric: Metric
     n_jobs: int | None
     seed: int
     sample: Ints
@@ -109,7 +111,7 @@ class Analysis:
 
 def analyse(
     data: Collection[Any],
-    metric: Any,
+    metric: Metric,
     n_clusters: int | None,
     max_shapes: int,
     seed: int,
@@ -128,7 +130,7 @@ def analyse(
     matrix = metric.pairwise([prepared[i] for i in sample], n_jobs=n_jobs)
     matrix = (matrix + matrix.T) / 2  # one-sided sampling is not symmetric
     np.fill_diagonal(matrix, 0)
-    varied = bool(matrix.max() > (0 if getattr(metric, "keep_size", False) else 1e-6))
+    varied = bool(matrix.max() > (metric.resolution if isinstance(metric, ExplainedMetric) else 0))
     if not varied:
         matrix[:] = 0
 
@@ -143,8 +145,13 @@ def analyse(
     return Analysis(data, prepared, metric, n_jobs, seed, sample, clusters, space, outliers, groups)
 
 
+def _has_drawable_means(metric: Metric) -> TypeGuard[AveragingMetric]:
+    """The page shows a mean over its members, and modes of variation, only as curves."""
+    return isinstance(metric, AveragingMetric) and isinstance(metric, CurveMatchingMetric)
+
+
 def _cluster(
-    metric: Any,
+    metric: Metric,
     shapes: list[Any],
     sample: Ints,
     matrix: Floats,
@@ -154,7 +161,7 @@ def _cluster(
 ) -> Clusters:
     def medoids(k: int) -> KMedoids:
         # Copies can leave a cluster empty, and those are dropped below.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with convergence_not_expected():
             return KMedoids("precomputed", k, n_init=3, random_state=seed).fit(matrix)
 
     def silhouette(assignment: Ints) -> float | None:
@@ -165,8 +172,9 @@ def _cluster(
     most = min(_MOST_CLUSTERS, len(sample) // 2) if matrix.any() else 1
     choices = [wanted] if wanted else range(2, most + 1) or [1]
     best = max(map(medoids, choices), key=lambda model: silhouette(model.labels_) or 0)
-    centres = [shapes[i] for i in sample[best.medoid_indices_[np.unique(best.labels_)]]]
-    if hasattr(metric, "mean"):
+    positions = sample[best.medoid_indices_[np.unique(best.labels_)]]
+    centres = [shapes[i] for i in positions]
+    if _has_drawable_means(metric):
         means = KMeans(metric, len(centres), init=centres, n_jobs=n_jobs)
         means.fit([shapes[i] for i in sample])
         centres, distances = means.cluster_centers_, means.transform(shapes)
@@ -178,6 +186,7 @@ def _cluster(
     return Clusters(
         assignment=assignment,
         centres=[centres[i] for i in order[: assignment.max() + 1]],
+        medoids=None if _has_drawable_means(metric) else positions[order[: assignment.max() + 1]],
         distances=distances.min(axis=1),
         silhouette=silhouette(assignment[sample]),
         agreement=None,
@@ -186,9 +195,9 @@ def _cluster(
 
 
 def _space(
-    metric: Any, shapes: list[Any], sample: Ints, matrix: Floats, n_jobs: int | None
+    metric: Metric, shapes: list[Any], sample: Ints, matrix: Floats, n_jobs: int | None
 ) -> Space:
-    if not hasattr(metric, "mean"):
+    if not _has_drawable_means(metric):
         return Space(sample, *statistics.principal_coordinates(matrix), None)
     pca = PCA(metric, min(_MOST_COMPONENTS, len(sample) - 1), n_jobs=n_jobs)
     scores = pca.fit_transform([shapes[i] for i in sample])
@@ -198,7 +207,7 @@ def _space(
 
 
 def _outliers(
-    metric: Any,
+    metric: Metric,
     shapes: list[Any],
     sample: Ints,
     matrix: Floats,

@@ -11,12 +11,15 @@ import jinja2
 import numpy as np
 
 from flexform import __version__, plot
+from flexform.base.protocols import AveragingMetric, CurveMatchingMetric, ExplainedMetric
+from flexform.curves.prepared import as_points
 from flexform.io import write_table
+from flexform.plot.render import is_mesh
 from flexform.plot.sheets import evenly
 from flexform.plot.style import class_colours, colour
 from flexform.report.analysis import NEIGHBOURS, Analysis
 from flexform.report.pictures import Chart, Thumbnail, chart, data_uri, thumbnail
-from flexform.report.posing import Posed
+from flexform.report.posing import posed
 
 _SLATE = "#5b7083"
 _FIRST_CARDS = 48
@@ -58,9 +61,15 @@ class _Page:
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis, self._data, self._metric = analysis, analysis.data, analysis.metric
-        self.curves = hasattr(self._metric, "closed")
-        self.closed = self.curves and self._metric.closed
-        self.dimension = analysis.prepared[0].shape[1] if self.curves else 3
+        metric, first = analysis.metric, analysis.data[0]
+        self._matcher = metric if isinstance(metric, CurveMatchingMetric) else None
+        self.explanation = metric.explanation if isinstance(metric, ExplainedMetric) else ""
+        self.curves = self._matcher is not None or _is_curve(first, self._data.closed)
+        self.closed = self._matcher.closed if self._matcher else bool(self._data.closed)
+        self.dimension = as_points(first).shape[1] if self.curves else 3
+        self._as_read = [x if self.curves or is_mesh(x) else (x, None) for x in self._data]
+        # Only a matcher's prepared shapes are known to be curves that can be drawn.
+        self._shapes = analysis.prepared if self._matcher else self._as_read
         self._colours, self.key = class_colours(self._data.labels, len(self._data))
         if self._data.labels is None:
             self._colours = [colour(number) for number in analysis.clusters.assignment]
@@ -68,9 +77,9 @@ class _Page:
 
     def card(self, position: int, model: Any = None) -> Card:
         """With a model, a curve is turned to face it."""
-        name, shape = self._data.names[position], self._data[position]
-        if self.curves and model is not None:
-            shape = Posed(self._metric, [self._analysis.prepared[position]], [model])[0]
+        name, shape = self._data.names[position], self._as_read[position]
+        if self._matcher and model is not None:
+            shape = posed(self._matcher, [self._shapes[position]], [model])[0]
         label = None if self._data.labels is None else str(self._data.labels[position])
         picture = thumbnail(shape, self._colours[position], self.closed)
         return Card(name, label, self._data.notes.get(name), picture)
@@ -93,14 +102,17 @@ class _Page:
             labels = [] if self._data.labels is None else self._data.labels[members].tolist()
             shade = _SLATE if self.key else colour(number)
             shown = members[evenly(len(members), _MEMBERS_SHOWN)]
-            facing = np.asarray(centre) @ self._turn(centre).T if self.curves else None
+            facing = np.asarray(centre) @ self._turn(centre).T if self._matcher else None
+            picture: Chart | Thumbnail
+            if found.medoids is None:
+                picture = self._mean(centre, members, shade)
+            else:
+                picture = self._medoid(self._shapes[found.medoids[number]], shade)
             rows.append(
                 {
                     "size": len(members),
                     "colour": shade,
-                    "centre": self._mean(centre, members, shade)
-                    if self.curves
-                    else thumbnail(centre, shade, False),
+                    "centre": picture,
                     "members": [self.card(int(position), facing) for position in shown],
                     "classes": Counter(labels).most_common(),
                 }
@@ -111,12 +123,13 @@ class _Page:
         """The chart, coloured by class or else by cluster, and the name of each of its spots."""
         space, data = self._analysis.space, self._data
         assert space is not None
-        shapes = [self._analysis.prepared[i] for i in space.positions]
-        posed = Posed(self._metric, shapes, [space.pca.mean_ if space.pca else None] * len(shapes))
+        shapes = [self._shapes[i] for i in space.positions]
+        model = space.pca.mean_ if space.pca else shapes[0]
         draw = partial(
             plot.morphospace,
             space.scores,
-            posed,
+            posed(self._metric, shapes, [model] * len(shapes)),
+            closed=self.closed if self.curves else None,
             explained=space.explained,
             size=0.06 if self.curves else 0.1,
             colours=[self._colours[i] for i in space.positions],
@@ -138,6 +151,7 @@ class _Page:
         space, sample, labels = self._analysis.space, self._analysis.sample, self._data.labels
         if labels is None or not space or not space.pca or len(self.key) > _MOST_CLASS_MEANS:
             return []
+        assert isinstance(self._metric, AveragingMetric)
         means = []
         for label, shade in self.key.items():
             if len(members := sample[labels[sample] == label]):
@@ -181,15 +195,27 @@ class _Page:
     def _turn(self, mean: Any) -> Any:
         """The rotation that makes a mean face the mean of all, so that they can be compared."""
         space = self._analysis.space
-        if space is None or space.pca is None:
+        if self._matcher is None or space is None or space.pca is None:
             return np.eye(self.dimension)
-        return self._metric.match(space.pca.mean_, mean).rotation
+        return self._matcher.match(space.pca.mean_, mean).rotation
+
+    def _medoid(self, shape: Any, shade: str) -> Chart | Thumbnail:
+        if not self.curves:
+            return thumbnail(shape, shade, closed=False)
+        draw = partial(plot.mean, shape, [], closed=self.closed, colour=shade)
+        return chart(lambda axes: draw(ax=axes), 2.4, 2.4)
 
     def _mean(self, mean: Any, members: Any, shade: str) -> Chart:
+        assert self._matcher is not None
         shown = [
             self._analysis.prepared[i] for i in members[evenly(len(members), _MEMBERS_UNDER_MEAN)]
         ]
-        curves = [*(self._metric.match(mean, shape).b for shape in shown), np.asarray(mean)]
+        curves = [*(self._matcher.match(mean, shape).b for shape in shown), np.asarray(mean)]
         curves = list(np.array(curves) @ self._turn(mean).T)
         draw = partial(plot.mean, curves[-1], curves[:-1], closed=self.closed, colour=shade)
         return chart(lambda axes: draw(ax=axes), 2.4, 2.4)
+
+
+def _is_curve(shape: Any, closed: bool | None) -> bool:
+    """Bare points in space are a point cloud, unless their collection says that they are curves."""
+    return closed is not None or (not is_mesh(shape) and as_points(shape).shape[1] != 3)

@@ -5,19 +5,25 @@ from typing import Any
 
 import numpy as np
 
+from flexform.base.protocols import CurveMatchingMetric, Metric
 
-class Posed(Sequence[Any]):
-    """Each curve turned to face its own model, when it is asked for. Meshes stay as they are."""
 
-    def __init__(self, metric: Any, shapes: Sequence[Any], models: Sequence[Any]) -> None:
+class _Posed(Sequence[Any]):
+    """Each curve turned to face its own model, when it is asked for."""
+
+    def __init__(
+        self, metric: CurveMatchingMetric, shapes: Sequence[Any], models: Sequence[Any]
+    ) -> None:
         self._metric, self._shapes, self._models = metric, shapes, models
-        self.closed: bool | None = getattr(metric, "closed", None)
 
     def __len__(self) -> int:
         return len(self._shapes)
 
     def __getitem__(self, position: Any) -> Any:
         shape = self._shapes[position]
-        if self.closed is None:
-            return shape
         return np.asarray(shape) @ self._metric.match(self._models[position], shape).rotation.T
+
+
+def posed(metric: Metric, shapes: Sequence[Any], models: Sequence[Any]) -> Sequence[Any]:
+    """The shapes facing their models, if the metric can turn them, or else as they are."""
+    return _Posed(metric, shapes, models) if isinstance(metric, CurveMatchingMetric) else shapes

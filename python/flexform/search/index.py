@@ -11,8 +11,8 @@ from flexform.base.checks import check_comparable, check_count, check_metric
 from flexform.base.collection import Collection
 from flexform.base.errors import naming_shapes
 from flexform.base.files import PathLike
+from flexform.base.protocols import Metric, ShortlistingMetric, StorableMetric
 from flexform.base.types import Floats, Ints
-from flexform.pairwise.metric import Metric
 from flexform.search.index_file import Contents, read_index, write_index
 from flexform.search.nearest import nearest, nearest_by_shortlist
 
@@ -28,7 +28,8 @@ class Index:
 
     Parameters
     ----------
-    metric : CurveMetric or SurfaceMetric
+    metric : Metric
+        With one that has no ``descriptors``, every query is exact.
 
     Examples
     --------
@@ -85,7 +86,7 @@ class Index:
             check_comparable(self._metric, self._shapes, prepared)
         if not prepared:
             return self
-        self._descriptor_batches.append(self._metric._descriptors(prepared, n_jobs))
+        self._descriptor_batches.append(_describe(self._metric, prepared, n_jobs))
         self._names += given or map(str, range(len(self), len(self) + len(prepared)))
         self._shapes += prepared
         return self
@@ -128,7 +129,8 @@ class Index:
         if check_count("shortlist", shortlist) < k:
             raise ValueError(f"a shortlist of {shortlist} cannot hold k={k} results")
         queries = self._metric.prepare(shapes, n_jobs)
-        if exact or not queries or len(self) <= max(_ALWAYS_EXACT, shortlist):
+        exact = exact or not queries or len(self) <= max(_ALWAYS_EXACT, shortlist)
+        if exact or not isinstance(self._metric, ShortlistingMetric):
             return nearest(self._metric, queries, self._shapes, k, n_jobs)
         return nearest_by_shortlist(
             self._metric, queries, self._shapes, self._descriptors(), k, shortlist, n_jobs
@@ -136,12 +138,17 @@ class Index:
 
     def save(self, path: PathLike) -> None:
         """Write one file, atomically; docs/reference/index-file.md has the format."""
-        write_index(path, Contents(self._metric, self._names, self._shapes, self._descriptors()))
+        write_index(
+            path, Contents(_storable(self._metric), self._names, self._shapes, self._descriptors())
+        )
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a file that this or any earlier release saved. It holds data only, never code."""
-        contents, definition = read_index(path)
+    def load(cls, path: PathLike, metric: Metric | None = None) -> Self:
+        """Read a file that this or any earlier release saved. It holds data only, never code.
+
+        So an index that was saved with a metric of your own needs that ``metric`` again.
+        """
+        contents, definition = read_index(path, None if metric is None else _storable(metric))
         index = cls(contents.metric)
         index._names, index._shapes = contents.names, contents.shapes
         if contents.shapes:
@@ -161,10 +168,22 @@ class Index:
         return batches[0] if batches else np.empty((0, 0), dtype=np.float32)
 
 
+def _storable(metric: Metric) -> StorableMetric:
+    if not isinstance(metric, StorableMetric):
+        raise TypeError(f"a {type(metric).__name__} cannot be stored: subclass flexform.BaseMetric")
+    return metric
+
+
+def _describe(metric: Metric, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:
+    if isinstance(metric, ShortlistingMetric):
+        return np.asarray(metric.descriptors(prepared, n_jobs), dtype=np.float32)
+    return np.empty((len(prepared), 0), dtype=np.float32)
+
+
 def _current_descriptors(contents: Contents) -> NDArray[np.float32]:
     """The stored descriptors are only a cache: a release may describe shapes in a new way."""
     stored = contents.descriptors[:_DESCRIPTORS_TO_VERIFY]
-    fresh = contents.metric._descriptors(contents.shapes[:_DESCRIPTORS_TO_VERIFY], 1)
+    fresh = _describe(contents.metric, contents.shapes[:_DESCRIPTORS_TO_VERIFY], 1)
     if fresh.shape == stored.shape and np.allclose(fresh, stored, rtol=1e-4, atol=1e-5):
         return contents.descriptors
-    return contents.metric._descriptors(contents.shapes, None)
+    return _describe(contents.metric, contents.shapes, None)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from flexform.base.checks import check_comparable
 from flexform.base.execution import Progress
+from flexform.base.protocols import Metric, ShortlistingMetric
 from flexform.base.types import Floats, Ints
 from flexform.pairwise.blocks import row_slices, smallest
-from flexform.pairwise.metric import Metric
 
 
 def nearest(
@@ -25,7 +25,7 @@ def nearest(
     distances, positions = np.empty((len(rows), k)), np.empty((len(rows), k), dtype=np.int64)
     with Progress("Searching") as progress:
         for part in row_slices(len(rows), len(shapes)):
-            block = metric._pairwise(rows[part], shapes, n_jobs)
+            block = metric.pairwise_prepared(rows[part], shapes, n_jobs)
             if queries is None:
                 np.fill_diagonal(block[:, part], np.inf)
             distances[part], positions[part] = smallest(block, k)
@@ -34,7 +34,7 @@ def nearest(
 
 
 def nearest_by_shortlist(
-    metric: Metric,
+    metric: ShortlistingMetric,
     queries: Sequence[Any],
     shapes: Sequence[Any],
     descriptors: NDArray[np.float32],
@@ -47,10 +47,12 @@ def nearest_by_shortlist(
     positions = np.empty((len(queries), k), dtype=np.int64)
     check_comparable(metric, shapes, queries)
     with Progress("Searching") as progress:
-        for i, wanted in enumerate(metric._descriptors(queries, n_jobs)):
+        for i, wanted in enumerate(metric.descriptors(queries, n_jobs)):
             misfit = _squared_distances(descriptors, wanted)
             chosen = np.sort(np.argpartition(misfit, shortlist - 1)[:shortlist])
-            block = metric._pairwise([queries[i]], [shapes[j] for j in chosen.tolist()], n_jobs)
+            block = metric.pairwise_prepared(
+                [queries[i]], [shapes[j] for j in chosen.tolist()], n_jobs
+            )
             distances[i : i + 1], order = smallest(block, k)
             positions[i] = chosen[order[0]]
             progress(i + 1, len(queries))

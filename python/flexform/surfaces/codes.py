@@ -1,6 +1,5 @@
 """The paper's sparse codes, and its distance under a known correspondence."""
 
-import numbers
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flexform._core import surfaces as core
+from flexform.base.checks import check_choice, check_integer, check_number
 from flexform.base.execution import execution
 from flexform.base.meshes import as_indices
 from flexform.base.types import Floats, Ints
@@ -73,30 +73,14 @@ class CodeDistance:
     terms: Floats
 
 
-def require_choice(name: str, value: object, choices: Any) -> None:
-    if not isinstance(value, str) or value not in get_args(choices):
-        raise ValueError(f"{name} must be one of {get_args(choices)}, not {value!r}")
-
-
-def small_integer(name: str, value: object) -> int:
-    """Clipped to what the core's integers hold. The core checks the range."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise ValueError(f"{name} must be an integer, not {value!r}")
-    return max(-1, min(int(value), 2**31 - 1))
-
-
 def code_options(
     model: Model, solver: Solver = "exact", penalty: float = 1.0, memory: int = 100
 ) -> core.CodeOptions:
-    require_choice("model", model, Model)
-    require_choice("solver", solver, Solver)
-    if not isinstance(penalty, numbers.Real):
-        raise ValueError(f"penalty must be a number, not {penalty!r}")
     options = core.CodeOptions(
-        getattr(core.CodeModel, model),
-        getattr(core.CodeSolver, solver),
-        float(penalty),
-        small_integer("memory", memory),
+        getattr(core.CodeModel, check_choice("model", model, get_args(Model))),
+        getattr(core.CodeSolver, check_choice("solver", solver, get_args(Solver))),
+        check_number("penalty", penalty),
+        check_integer("memory", memory),
     )
     options.validate()
     return options

@@ -10,23 +10,20 @@ from numpy.typing import NDArray
 
 from flexform import _core
 from flexform._core import surfaces as core
+from flexform.base.checks import check_fields
+from flexform.base.collection import names_of
 from flexform.base.errors import ShapeError, naming_shapes
 from flexform.base.execution import execution
 from flexform.base.types import Floats, Ints
-from flexform.pairwise.metric import Metric
+from flexform.pairwise.metric import BaseMetric
 from flexform.surfaces import prepared as storage
-from flexform.surfaces.codes import (
-    Model,
-    code_options,
-    require_choice,
-    small_integer,
-    sparse_codes,
-)
+from flexform.surfaces.codes import Model, code_options, sparse_codes
 from flexform.surfaces.prepared import PreparedSurface, Signature, blaming, to_core
 
 Method = Literal["spectral", "codes", "paper"]
 Result = TypeVar("Result")
 
+_RESOLUTION = 1e-6
 _CODE_QUANTILES = np.linspace(0.02, 0.98, 32)
 
 
@@ -57,7 +54,7 @@ class SurfaceMatch:
 
 
 @dataclass(frozen=True)
-class SurfaceMetric(Metric):
+class SurfaceMetric(BaseMetric):
     """Compares meshes and point clouds, whatever their position, vertex order and scale.
 
     A surface is a ``(vertices, faces)`` pair, an ``(n, 3)`` array of points, or an object with
@@ -101,22 +98,30 @@ class SurfaceMetric(Metric):
     definition: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        require_choice("method", self.method, Method)
-        if not isinstance(self.strain, bool | np.bool_):
-            raise ValueError(f"strain must be True or False, not {self.strain!r}")
-        object.__setattr__(self, "strain", bool(self.strain))
-        for name in ("eigenvalues", "smoothing", *(() if self.samples is None else ("samples",))):
-            object.__setattr__(self, name, small_integer(name, getattr(self, name)))
+        check_fields(self)
         if self.method == "spectral" and (self.samples, self.model) != (None, None):
             raise ValueError('samples and model are for the methods "codes" and "paper"')
         if self.samples is not None and self.samples < 1:
             raise ValueError("samples must be positive, or None")
         core.SpectrumOptions(self.eigenvalues, self.smoothing).validate()
-        self._pairwise([], None, 1)  # the core checks the other settings
+        self.pairwise_prepared([], None, 1)  # the core checks the other settings
 
     @property
     def symmetric(self) -> bool:
         return True
+
+    @property
+    def explanation(self) -> str:
+        """A sentence for the Methods of a report."""
+        by = "their sparse codes, after Gao and Zhou (2014)"
+        if self.method == "spectral":
+            by = "their Laplace-Beltrami spectra"
+        return f"Surfaces were compared by {by}, whatever their position and size."
+
+    @property
+    def resolution(self) -> float:
+        """The distance that rounding alone can put between copies of a surface."""
+        return _RESOLUTION
 
     def prepare(self, shapes: Iterable[Any], n_jobs: int | None = None) -> list[Any]:
         """Do the work that each surface needs once. The results are accepted wherever surfaces are.
@@ -128,7 +133,7 @@ class SurfaceMetric(Metric):
         """
         if _is_one_mesh(shapes):
             raise ValueError("this takes a sequence of surfaces: put a single one in a list")
-        with naming_shapes(getattr(shapes, "names", None)), execution("Preparing", n_jobs) as run:
+        with naming_shapes(names_of(shapes)), execution("Preparing", n_jobs) as run:
             prepared = self._checked(shapes, run)
             if self.method == "spectral":
                 return self._with_signatures(prepared, run)
@@ -177,7 +182,7 @@ class SurfaceMetric(Metric):
                     prepared[-1]._cache[self] = True
         return prepared
 
-    def _pairwise(
+    def pairwise_prepared(
         self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
     ) -> Floats:
         def both(
@@ -231,7 +236,7 @@ class SurfaceMetric(Metric):
             prepared[position]._cache[key] = model
         return [shape._cache[key] for shape in prepared]
 
-    def _descriptors(self, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:
+    def descriptors(self, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:
         if self.method == "paper":
             codes = (
                 sparse_codes(shape, self.model or "sparse", n_jobs=n_jobs) for shape in prepared
@@ -243,12 +248,12 @@ class SurfaceMetric(Metric):
         rows = [core.spectral_coordinates(p.signature.to_core()) for p in signed if p.signature]
         return np.array(rows, dtype=np.float32).reshape(-1, self.eigenvalues + core.DENSITY_BANDS)
 
-    def _pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
+    def pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
         if self.method == "spectral":
             return storage.pack_signatures([p.signature for p in prepared], self.eigenvalues)
         return storage.pack_meshes(prepared)
 
-    def _unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
+    def unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
         if self.method == "spectral":
             return storage.unpack_signatures(arrays, self.eigenvalues, self.smoothing)
         return storage.unpack_meshes(arrays)
