@@ -41,10 +41,10 @@ flexform_compile_options(flexform)
 flexform_keep_eigen_private(flexform)
 flexform_precompile(flexform <Eigen/Core>)
 
-file(GLOB kernels cpp/src/kernels/*.cpp)
+file(GLOB kernels cpp/src/curves/lattice/kernels/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(NOT MSVC)
-  set_source_files_properties(cpp/src/kernels/scalar.cpp PROPERTIES
+  set_source_files_properties(cpp/src/curves/lattice/kernels/scalar.cpp PROPERTIES
                               COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 endif()
 

@@ -4,7 +4,7 @@ add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 flexform_compile_quickly(test_main)
 
-file(GLOB suites CONFIGURE_DEPENDS test_*.cpp)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS test_*.cpp)
 foreach(source ${suites})
   get_filename_component(suite ${source} NAME_WE)
   add_executable(${suite} ${source})

@@ -13,7 +13,7 @@ struct Execution {
   std::function<bool(std::size_t done, std::size_t total)> progress;
 };
 
-// The cores that this process may use.
+// The cores that this process may use, within any quota of its container or batch job.
 int available_cores();
 
 }  // namespace flexform

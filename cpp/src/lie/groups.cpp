@@ -147,7 +147,7 @@ Mean karcher_mean(const Stack& stack, const std::vector<double>& weights) {
     sum += weights[i] * stack.linear(i);
     translation += weights[i] * member.translation;
   }
-  best_rotation(sum.data(), static_cast<int>(n), nearest.data());
+  best_rotation(sum, nearest);
   Rotation<N> mean = Rotation<N>::from_matrix(nearest);
   bool converged = false;
   for (int iteration = 0; iteration < kMeanIterations && !converged; ++iteration) {
@@ -167,8 +167,8 @@ Mean mean_of(const Stack& stack, const std::vector<double>& weights) {
   });
 }
 
-Flow flow_at(const Stack& stack, Index i) {
-  return flow_of((stack.linear(i) - stack.linear(i).transpose()) / 2);
+Exponential exponential_at(const Stack& stack, Index i) {
+  return exponential_of((stack.linear(i) - stack.linear(i).transpose()) / 2);
 }
 
 }  // namespace
@@ -183,7 +183,7 @@ Matrix log(MatrixView rotations) {
 
 Matrix exp(MatrixView skews) {
   const Stack stack(skews, Kind::skew);
-  return stack.map([&](auto, Index i) { return flow_at(stack, i).end; });
+  return stack.map([&](auto, Index i) { return exponential_at(stack, i).value; });
 }
 
 Matrix geodesic(MatrixView a, MatrixView b, VectorView times) {
@@ -206,15 +206,15 @@ Matrix log(MatrixView motions) {
   const Stack stack(motions, Kind::motion);
   return stack.map([&](auto dimension, Index i) {
     const Matrix skew = rotation_log<decltype(dimension)::value>(stack, i);
-    return homogeneous(skew, solve(flow_of(skew).mean, stack.translation(i)), 0);
+    return homogeneous(skew, solve(exponential_of(skew).mean, stack.translation(i)), 0);
   });
 }
 
 Matrix exp(MatrixView twists) {
   const Stack stack(twists, Kind::twist);
   return stack.map([&](auto, Index i) {
-    const Flow flow = flow_at(stack, i);
-    return homogeneous(flow.end, flow.mean.lazyProduct(stack.translation(i)), 1);
+    const Exponential turn = exponential_at(stack, i);
+    return homogeneous(turn.value, turn.mean.lazyProduct(stack.translation(i)), 1);
   });
 }
 

@@ -4,8 +4,6 @@
 #include <Eigen/SVD>
 #include <cmath>
 
-#include "flexform/matrix.hpp"
-
 namespace flexform::lie {
 namespace {
 
@@ -64,10 +62,11 @@ double spatial_rotation(const double* covariance, double* rotation) {
 
 }  // namespace
 
-double best_rotation(const double* covariance, int n, double* rotation) {
-  if (n == 2) return planar_rotation(covariance, rotation);
-  if (n == 3) return spatial_rotation(covariance, rotation);
-  return rotation_by_svd<Matrix>(covariance, n, rotation);
+double best_rotation(const Matrix& covariance, Matrix& rotation) {
+  const auto n = static_cast<int>(covariance.rows());
+  if (n == 2) return planar_rotation(covariance.data(), rotation.data());
+  if (n == 3) return spatial_rotation(covariance.data(), rotation.data());
+  return rotation_by_svd<Matrix>(covariance.data(), n, rotation.data());
 }
 
 }  // namespace flexform::lie

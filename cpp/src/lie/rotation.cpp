@@ -47,7 +47,7 @@ std::vector<Turn> planes_of(const Matrix& rotation, bool with_bases) {
 }
 
 // Rodrigues' formula and its integral, for a skew matrix that turns a single plane.
-Flow single_plane_flow(const Matrix& skew) {
+Exponential single_plane_exponential(const Matrix& skew) {
   const double angle = skew.norm() / std::sqrt(2.0), square = angle * angle;
   const auto sinc = [](double x) { return x > 0 ? std::sin(x) / x : 1; };
   const double first = sinc(angle), second = sinc(angle / 2) * sinc(angle / 2) / 2;
@@ -77,7 +77,9 @@ Turn turn_between(const Vector& p, const Vector& q) {
 Matrix skew_matrix(const Vector& spin, Index n) {
   Matrix lower = Matrix::Zero(n, n);
   if (n == 3) {
-    lower(2, 1) = spin[0], lower(2, 0) = -spin[1], lower(1, 0) = spin[2];
+    lower(2, 1) = spin[0];
+    lower(2, 0) = -spin[1];
+    lower(1, 0) = spin[2];
   } else {
     for (Index j = 1; j < n; ++j) lower.row(j).head(j) = spin.segment(spin_size(j), j).transpose();
   }
@@ -115,7 +117,7 @@ Rotation<3> Rotation<3>::obtuse(const Point<3>& p, const Point<3>& q) {
 }
 
 Rotation<kAny> Rotation<kAny>::exp(const Vector& spin, Index n) {
-  return Rotation(flow_of(skew_matrix(spin, n)).end);
+  return Rotation(exponential_of(skew_matrix(spin, n)).value);
 }
 
 Rotation<kAny> Rotation<kAny>::between(const Vector& p, const Vector& q) {
@@ -151,26 +153,26 @@ Rotation<kAny> Rotation<kAny>::operator*(const Rotation& other) const {
   return Rotation(product(matrix_, other.matrix_));
 }
 
-// Beyond space: a Taylor series on a fraction of the flow, which is then doubled.
-Flow flow_of(const Matrix& skew) {
+// Beyond space: a Taylor series on a fraction of the matrix, which is then doubled.
+Exponential exponential_of(const Matrix& skew) {
   const Index n = skew.rows();
-  if (n <= 3) return single_plane_flow(skew);
+  if (n <= 3) return single_plane_exponential(skew);
   int doublings = 0;
   std::frexp(2 * skew.norm(), &doublings);
   doublings = std::max(doublings, 0);
   const Matrix step = std::ldexp(1.0, -doublings) * skew;
   Matrix term = Matrix::Identity(n, n);
-  Flow flow{term, term};
+  Exponential result{term, term};
   for (double k = 1; term.norm() > 1e-17; ++k) {
     term = product(term, step) / k;
-    flow.end += term;
-    flow.mean += term / (k + 1);
+    result.value += term;
+    result.mean += term / (k + 1);
   }
   for (; doublings > 0; --doublings) {
-    flow.mean = (flow.mean + product(flow.end, flow.mean)) / 2;
-    flow.end = product(flow.end, flow.end);
+    result.mean = (result.mean + product(result.value, result.mean)) / 2;
+    result.value = product(result.value, result.value);
   }
-  return flow;
+  return result;
 }
 
 double determinant(const Matrix& square) {

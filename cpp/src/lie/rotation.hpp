@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <type_traits>
 
+#include "core/dimension.hpp"
 #include "flexform/matrix.hpp"
 
 namespace flexform::lie {
 
-constexpr int kAny = Eigen::Dynamic;
 constexpr double kPi = 3.14159265358979323846;
 
 template <int N>
@@ -22,14 +21,6 @@ template <int N>
 using Spin = Point<N == kAny ? kAny : N * (N - 1) / 2>;
 
 inline Index spin_size(Index n) { return n * (n - 1) / 2; }
-
-// Calls `function` with n as a compile-time constant: 2, 3 or kAny.
-template <class Function>
-decltype(auto) with_dimension(Index n, Function&& function) {
-  if (n == 2) return function(std::integral_constant<int, 2>{});
-  if (n == 3) return function(std::integral_constant<int, 3>{});
-  return function(std::integral_constant<int, kAny>{});
-}
 
 // std::atan2, by its series for the small angles between neighbouring samples.
 inline double angle_of(double across, double along) {
@@ -157,10 +148,10 @@ class Rotation<kAny> {
 };
 
 // exp(W), and the mean of exp(t W) over t from 0 to 1, which the exponential of SE(n) needs.
-struct Flow {
-  Matrix end, mean;
+struct Exponential {
+  Matrix value, mean;
 };
-Flow flow_of(const Matrix& skew);
+Exponential exponential_of(const Matrix& skew);
 
 double determinant(const Matrix& square);
 Vector solve(const Matrix& square, const Vector& right);

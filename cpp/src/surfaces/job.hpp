@@ -1,52 +1,46 @@
-// Work on one large mesh takes seconds, so it must be cancellable from within a task.
+// The surface code's view of core/job.hpp.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
-#include <functional>
-
-#include "flexform/execution.hpp"
-#include "flexform/matrix.hpp"
+#include "core/job.hpp"
+#include "core/pair_matrix.hpp"
 
 namespace flexform::surfaces {
 
-// What running work knows of its caller. Every member may be called from any thread.
 class Job {
  public:
-  // Runs `work` beside the calling thread, which reports the progress towards `total`.
   static void run(const Execution& execution, std::size_t total,
-                  const std::function<void(const Job&)>& work);
-
-  // Throws Cancelled if the caller has asked to stop.
-  void check() const;
-  void advance(std::size_t steps = 1) const { state_->done += steps; }
-
-  int workers(std::size_t count) const;
-  void for_each(std::size_t count, const std::function<void(std::size_t, int worker)>& task) const;
-  // Consecutive ranges of `size` items, whatever the thread count.
+                  const std::function<void(const Job&)>& work) {
+    const flexform::Job job(execution, total);
+    work({});
+  }
+  void check() const { checkpoint(); }
+  void advance(std::size_t steps = 1) const { flexform::advance(steps); }
+  int workers(std::size_t count) const { return serial_ ? 1 : worker_count(count); }
+  void for_each(std::size_t count, const std::function<void(std::size_t, int)>& task) const {
+    const OneThread one(serial_);
+    parallel_for(count, task);
+  }
   void for_ranges(Index count, Index size,
-                  const std::function<void(Index begin, Index end, int worker)>& task) const;
-  // Each shape gets a share of the threads, and its errors become ShapeErrors.
+                  const std::function<void(Index, Index, int)>& task) const {
+    const OneThread one(serial_);
+    parallel_ranges(count, size, task);
+  }
   void for_each_shape(std::size_t count,
-                      const std::function<void(std::size_t, const Job&)>& task) const;
+                      const std::function<void(std::size_t, const Job&)>& task) const {
+    flexform::for_each_shape(count, [&](std::size_t index, int) { task(index, {}); });
+  }
+  Job share(std::size_t) const { return {}; }
+  Job serial() const { return {true}; }
 
-  // The job for one of `count` tasks that run side by side.
-  Job share(std::size_t count) const;
-  Job serial() const { return {state_, 1}; }
-
- private:
-  struct State {
-    std::atomic<bool> cancelled{false};
-    std::atomic<std::size_t> done{0};
-  };
-  Job(State* state, int threads) : state_(state), threads_(threads) {}
-
-  State* state_;
-  int threads_;
+  bool serial_ = false;
 };
 
-// The matrix of distance(i, j, job). With `mirrored`, only the pairs i < j are computed.
-Matrix pair_matrix(std::size_t rows, std::size_t columns, bool mirrored, const Execution& execution,
-                   const std::function<double(std::size_t, std::size_t, const Job&)>& distance);
+inline Matrix pair_matrix(
+    std::size_t rows, std::size_t columns, bool triangle, const Execution& execution,
+    const std::function<double(std::size_t, std::size_t, const Job&)>& distance) {
+  return flexform::pair_matrix({rows, columns, triangle}, execution, [&] {
+    return [&](std::size_t i, std::size_t j) { return distance(i, j, {}); };
+  });
+}
 
 }  // namespace flexform::surfaces

@@ -40,7 +40,7 @@ struct Options {
   PaperOptions paper;
 };
 
-// Throws std::invalid_argument, naming the setting that is out of range.
+// Throws std::invalid_argument, naming a setting that is out of range or that the method ignores.
 void validate(const Options& options);
 
 }  // namespace flexform::curves

@@ -45,6 +45,10 @@ class PreparedCurve {
   // Restores a curve. Throws std::invalid_argument if `state` does not fit `options`.
   PreparedCurve(State state, const Options& options);
 
+  // There is no move, which would leave an empty curve behind.
+  PreparedCurve(const PreparedCurve&) = default;
+  PreparedCurve& operator=(const PreparedCurve&) = default;
+
   // Takes z points as the samples, in their order and with no resampling, as a mean needs.
   static PreparedCurve from_samples(MatrixView points, Texture texture, const Options& options);
 

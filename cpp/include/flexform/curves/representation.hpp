@@ -24,6 +24,10 @@ class Representation {
   // `motions` are homogeneous matrices, one under another, as in flexform/lie/groups.hpp.
   Representation(Matrix motions, Vector offset, Closure closure, Frame frame);
 
+  // There is no move, which would leave a curve without motions behind.
+  Representation(const Representation&) = default;
+  Representation& operator=(const Representation&) = default;
+
   const Matrix& motions() const { return motions_; }
   // From the frame's anchor to the first point, which the motions do not fix. Products add it.
   const Vector& offset() const { return offset_; }

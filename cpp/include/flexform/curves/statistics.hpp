@@ -13,11 +13,11 @@ namespace flexform::curves {
 
 // `steps` curves at equal times along eq. 19, from match(a, b).a to match(a, b).b.
 std::vector<Matrix> geodesic(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b,
-                             int steps = 7);
+                             int steps = 7, const Execution& execution = {});
 
 // The target's samples, deformed as `source` is into `deformed`, in the target's pose and units.
 Matrix transfer(const Metric& metric, const PreparedCurve& source, const PreparedCurve& deformed,
-                const PreparedCurve& target);
+                const PreparedCurve& target, const Execution& execution = {});
 
 // One row for each curve: the tangent vector at `base` that leads to the curve as read at the
 // base's samples. Its norm is close to the geodesic length.
@@ -25,14 +25,15 @@ Matrix log(const Metric& metric, const PreparedCurve& base,
            const std::vector<PreparedCurve>& curves, const Execution& execution = {});
 
 // The curve that each row leads to, in the pose and units of `base`.
-std::vector<Matrix> exp(const Metric& metric, const PreparedCurve& base, MatrixView vectors);
+std::vector<Matrix> exp(const Metric& metric, const PreparedCurve& base, MatrixView vectors,
+                        const Execution& execution = {});
 
 struct MeanOptions {
   std::vector<double> weights;         // none means equal weights
   std::optional<PreparedCurve> start;  // none means the medoid
   int max_iterations = 50;
-  double tolerance =
-      1e-3;  // stop when two steps running lower the variance by less than this share
+  // Stop when two steps running lower the variance by less than this share.
+  double tolerance = 1e-3;
 };
 
 struct Mean {

@@ -1,0 +1,262 @@
+// No correspondence is known, so a quantity along the curve is summed up in two ways that need
+// none: its sorted values, which survive stretching, and the sizes of its harmonics, which keep
+// some of its order. The weights were fitted to the recall of the metric's ten nearest neighbours.
+#include "flexform/curves/descriptor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+
+#include "core/job.hpp"
+#include "curves/detail/texture.hpp"
+#include "curves/prepare/resampling.hpp"
+
+namespace flexform::curves {
+namespace {
+
+constexpr int kNodes = 96;
+constexpr int kQuantiles = 6;
+constexpr int kProfileHarmonics = 6;
+constexpr int kTangentHarmonics = 8;
+// Below this area, an outline of unit length has no clear inside: a figure eight, or a sliver.
+constexpr double kClearArea = 1e-3;
+constexpr double kTextureWeight = 0.01;
+constexpr double kSizeWeight = 0.8;
+constexpr double kHandednessWeight = 5;
+constexpr double kProductWeight = 0.7;
+constexpr double kPoseWeight = 6;
+constexpr double kHeadingWeight = 0.5;
+constexpr double kTiny = 1e-9;
+constexpr std::size_t kCurvesPerTask = 16;
+
+// The chord across `reach` nodes on either side of a node, and the node's height over it.
+struct Scale {
+  int reach;
+  double sorted_height, sorted_length, height_harmonics, length_harmonics;
+};
+constexpr Scale kScales[] = {
+    {4, 2.5, 1, 0.7, 2}, {8, 2, 1, 0.7, 2}, {16, 2, 1, 1, 1}, {32, 1, 1, 2, 1}};
+
+// Row k is harmonic k at `count` steps: of a turn if `closed`, and otherwise of half a turn.
+Matrix harmonics(int count, bool closed, bool sine) {
+  const double pi = std::acos(-1.0);
+  Matrix basis(kTangentHarmonics + 1, count);
+  for (int k = 0; k < basis.rows(); ++k) {
+    for (int i = 0; i < count; ++i) {
+      const double angle = pi * k * (closed ? 2 * i : i + 0.5) / count;
+      basis(k, i) = (sine ? std::sin(angle) : std::cos(angle)) * std::sqrt(2.0) / count;
+    }
+  }
+  return basis;
+}
+
+double cross(const double* a, const double* b) { return a[0] * b[1] - a[1] * b[0]; }
+
+class Describer {
+ public:
+  explicit Describer(const Options& options)
+      : options_(options),
+        segments_(options.closed ? kNodes : kNodes - 1),
+        cosines_(harmonics(kNodes, options.closed, false)),
+        sines_(harmonics(kNodes, options.closed, true)),
+        segment_cosines_(harmonics(segments_, options.closed, false)) {
+    const int last = options.closed ? options.samples : options.samples - 1;
+    for (int i = 0; i < kNodes; ++i) nodes_.push_back(static_cast<double>(i * last) / segments_);
+  }
+
+  const std::vector<float>& operator()(const PreparedCurve& curve) {
+    features_.clear();
+    points_ = read_rows(curve.samples(), nodes_, options_.closed);
+    const Matrix tangents = segments_ * offsets(1).topRows(segments_);
+    orientation_ = 0;
+    if (is_outline()) {
+      double area = 0;
+      for (int i = 0; i < kNodes; ++i) area += cross(&points_(i, 0), &tangents(i, 0));
+      orientation_ = std::tanh(area / (2 * kNodes * kClearArea));
+    }
+    for (const Scale& scale : kScales) add_chords(scale);
+    if (options_.closed) {
+      add_ellipses(tangents);
+    } else {
+      add_open_harmonics(tangents);
+    }
+    if (options_.closed && !options_.rotate) add_pose(tangents);
+    if (curve.state().texture.cols() > 0 && options_.detail > 0) add_texture(curve);
+    if (options_.keep_size) add(kSizeWeight * std::log(curve.placement().length * points_.norm()));
+    return features_;
+  }
+
+ private:
+  bool is_outline() const { return options_.closed && points_.cols() == 2; }
+
+  void add(double value) { features_.push_back(static_cast<float>(value)); }
+
+  // A value whose sign the metric may or may not be able to see.
+  void add_signed(double value, bool sign_is_lost) { add(sign_is_lost ? std::abs(value) : value); }
+
+  // From each node to the one `steps` further on, or to the end of an open curve.
+  Matrix offsets(int steps) const {
+    Matrix result(kNodes, points_.cols());
+    for (int i = 0; i < kNodes; ++i) {
+      const int to =
+          options_.closed ? (i + steps + kNodes) % kNodes : std::clamp(i + steps, 0, kNodes - 1);
+      for (Index c = 0; c < points_.cols(); ++c) result(i, c) = points_(to, c) - points_(i, c);
+    }
+    return result;
+  }
+
+  void add_sorted(Vector profile, double weight, int quantiles = kQuantiles) {
+    const int group = kNodes / quantiles;
+    std::sort(profile.data(), profile.data() + kNodes);
+    for (int q = 0; q < quantiles; ++q) {
+      add(weight / std::sqrt(quantiles) * profile.segment(q * group, group).mean());
+    }
+  }
+
+  void add_harmonics(const Vector& profile, double weight) {
+    for (int k = 1; k <= kProfileHarmonics; ++k) {
+      const double cosine = weight * cosines_.row(k).dot(profile);
+      if (options_.closed) {
+        add(std::hypot(cosine, weight * sines_.row(k).dot(profile)));
+      } else {
+        add_signed(cosine, options_.reverse && k % 2 == 1);
+      }
+    }
+  }
+
+  void add_chords(const Scale& scale) {
+    const double unit = static_cast<double>(segments_) / scale.reach;
+    const Matrix ahead = unit * offsets(scale.reach), behind = unit * offsets(-scale.reach);
+    const Vector length = (ahead - behind).rowwise().norm() / 2;
+    Vector height = (ahead + behind).rowwise().norm() / 2;
+    for (int i = 0; is_outline() && i < kNodes; ++i) {
+      height[i] = orientation_ * cross(&ahead(i, 0), &behind(i, 0)) / (2 * length[i] + kTiny);
+    }
+    add_sorted(height, scale.sorted_height);
+    add_sorted(length, scale.sorted_length);
+    add_harmonics(height, scale.height_harmonics);
+    add_harmonics(length, scale.length_harmonics);
+    if (!options_.mirror) add_handedness(ahead, behind, scale.reach);
+  }
+
+  void add_texture(const PreparedCurve& curve) {
+    const Matrix texture = read_texture(curve, nodes_, false, false);
+    Vector roughness = Vector::Zero(kNodes);
+    for (Index c = 0; c < texture.cols(); ++c) {
+      if (kTextureFeatures[c].parity == Parity::even) {
+        add_sorted(texture.col(c), kTextureWeight, kQuantiles / 2);
+        roughness += texture.col(c);
+      } else {
+        add(kTextureWeight * texture.col(c).cwiseAbs().mean());
+      }
+    }
+    add_harmonics(roughness, kTextureWeight / 2);
+  }
+
+  // Sums that a reflection negates and a reversal does not.
+  void add_handedness(const Matrix& ahead, const Matrix& behind, int reach) {
+    double hand = 0, turn = 0;
+    if (points_.cols() == 2) {
+      for (int i = 0; i < kNodes; ++i) {
+        const double bend = cross(&ahead(i, 0), &behind(i, 0));
+        hand += bend * (ahead.row(i).norm() - behind.row(i).norm());
+        turn += bend;
+      }
+      if (!options_.reverse) add(turn / kNodes);
+    } else if (points_.cols() == 3) {
+      const Matrix local =
+          segments_ / static_cast<double>(reach) * (offsets(reach / 2) - offsets(-reach / 2));
+      for (int i = 0; i < kNodes; ++i) {
+        for (int c = 0; c < 3; ++c) {
+          const int d = (c + 1) % 3, e = (c + 2) % 3;
+          const double normal = ahead(i, d) * behind(i, e) - ahead(i, e) * behind(i, d);
+          hand += normal * local(i, c);
+        }
+      }
+    }
+    add(kHandednessWeight * hand / kNodes);
+  }
+
+  // Each harmonic of a closed curve is an ellipse: the sum of two circles that turn opposite ways.
+  void add_ellipses(const Matrix& tangents) {
+    const Matrix a = cosines_.lazyProduct(tangents), b = sines_.lazyProduct(tangents);
+    for (int k = 1; k <= kTangentHarmonics; ++k) {
+      const double aa = a.row(k).squaredNorm(), bb = b.row(k).squaredNorm();
+      const double area =
+          is_outline() ? orientation_ * cross(&a(k, 0), &b(k, 0))
+                       : std::sqrt(std::max(0.0, aa * bb - std::pow(a.row(k).dot(b.row(k)), 2)));
+      for (const int way : {1, -1}) add(std::sqrt(std::max(0.0, (aa + bb) / 2 + way * area)));
+    }
+  }
+
+  // Reversal negates the even harmonics of an open curve's tangents.
+  void add_open_harmonics(const Matrix& tangents) {
+    const Matrix terms = segment_cosines_.lazyProduct(tangents);
+    const Vector sizes = terms.rowwise().norm();
+    for (int k = 0; k < kTangentHarmonics; ++k) {
+      for (int l = k; l < kTangentHarmonics; ++l) {
+        const double product = terms.row(k).dot(terms.row(l));
+        add_signed(kProductWeight * product / std::sqrt(sizes[k] * sizes[l] + kTiny),
+                   options_.reverse && (k + l) % 2 == 1);
+      }
+      for (Index c = 0; !options_.rotate && c < terms.cols(); ++c) {
+        add_signed(2 * terms(k, c),
+                   (options_.reverse && k % 2 == 0) || (options_.mirror && c == 0));
+      }
+    }
+  }
+
+  // How a closed curve lies in the planes of neighbouring axes. Reversal would negate the odd
+  // moments of its tangents.
+  void add_pose(const Matrix& tangents) {
+    for (Index axis = 0; axis + 1 < points_.cols(); ++axis) {
+      for (int k = 1; k <= kProfileHarmonics; ++k) add_moment(points_, axis, k, kPoseWeight);
+      for (const int k : {2, 4}) add_moment(tangents, axis, k, kHeadingWeight);
+    }
+  }
+
+  // The mean of the vectors with their angles multiplied by k. The mirror negates the first axis.
+  void add_moment(const Matrix& vectors, Index axis, int k, double weight) {
+    std::complex<double> sum = 0;
+    for (int i = 0; i < kNodes; ++i) {
+      std::complex<double> term(vectors(i, axis), vectors(i, axis + 1));
+      const std::complex<double> direction = term / std::sqrt(std::norm(term) + kTiny);
+      for (int power = 1; power < k; ++power) term *= direction;
+      sum += term;
+    }
+    const bool mirrored = options_.mirror && axis == 0;
+    add_signed(weight * sum.real() / kNodes, mirrored && k % 2 == 1);
+    add_signed(weight * sum.imag() / kNodes, mirrored && k % 2 == 0);
+  }
+
+  Options options_;
+  int segments_;
+  Matrix cosines_, sines_, segment_cosines_;
+  std::vector<double> nodes_;
+
+  Matrix points_;
+  double orientation_ = 0;  // 1 for an anticlockwise outline, fading through 0 to -1
+  std::vector<float> features_;
+};
+
+}  // namespace
+
+Descriptors describe(const Metric& metric, const std::vector<PreparedCurve>& curves,
+                     const Execution& execution) {
+  if (curves.empty()) return {};
+  metric.check(curves, curves.front().dimension());
+  const Job job(execution, curves.size());
+  const std::size_t tasks = (curves.size() + kCurvesPerTask - 1) / kCurvesPerTask;
+  std::vector<Describer> describers(worker_count(tasks), Describer(metric.options()));
+  Descriptors rows(curves.size(), describers[0](curves.front()).size());
+  parallel_ranges(rows.rows(), kCurvesPerTask, [&](Index begin, Index end, int worker) {
+    for (Index i = begin; i < end; ++i) {
+      const std::vector<float>& features = describers[worker](curves[i]);
+      std::copy(features.begin(), features.end(), &rows(i, 0));
+    }
+    advance(end - begin);
+  });
+  return rows;
+}
+
+}  // namespace flexform::curves

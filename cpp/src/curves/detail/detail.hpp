@@ -1,0 +1,32 @@
+// Local detail: what the neighbourhood of each sample looks like, whatever the curve's pose.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "curves/lattice/kernels/kernels.hpp"
+#include "flexform/curves/prepared.hpp"
+
+namespace flexform::curves {
+
+// One sample's texture and features of form, a byte each, offset by 128.
+using Detail = std::array<std::uint64_t, kernels::kDetailWords>;
+
+// A difference of this many in the bytes counts as 1.
+constexpr double kDetailUnit = 200;
+
+std::vector<Detail> measure_detail(const Matrix& samples, const Texture& texture, bool closed);
+
+// A mask of the bytes that change sign on the reversed or mirrored curve.
+const Detail& sign_changes(Index dimension, bool reversed, bool mirrored);
+
+// No byte is 0, so no carry crosses from one to the next.
+inline Detail change_signs(Detail detail, const Detail& mask) {
+  for (std::size_t w = 0; w < detail.size(); ++w) {
+    detail[w] = (detail[w] ^ mask[w]) + (mask[w] & 0x0101010101010101);
+  }
+  return detail;
+}
+
+}  // namespace flexform::curves

@@ -1,0 +1,36 @@
+// Where the lattice search starts: a few likely starts, directions, mirror images and rotations.
+#pragma once
+
+#include <vector>
+
+#include "curves/lattice/lattice.hpp"
+
+namespace flexform::curves {
+
+class CandidateFinder {
+ public:
+  CandidateFinder(const Options& options, int dimension);
+
+  // Alignments on the coarse lattice. They and their rotations last until the next call.
+  std::vector<Alignment>& find(const Pair& pair);
+
+ private:
+  // The sum of a_i b_(i + shift)^T, for every shift, with b read in the given direction.
+  void correlate(const Pair& pair, bool reversed);
+  void add_peaks(bool reversed, bool mirrored);
+  void add_rotations(const Pair& pair, bool reversed, bool mirrored);
+  // Adds the alignment whose rotation fits `covariance_` best, at the cost of minus its gain.
+  void add(bool reversed, bool mirrored, int shift);
+
+  Options options_;
+  int dimension_, segments_, shifts_;
+  std::vector<float> ring_, correlations_, scores_;
+  Matrix covariance_, front_, back_;  // of whole curves, and of the halves of open ones
+  std::vector<Matrix> rotations_;
+  std::vector<Alignment> candidates_;
+};
+
+// Sorts by cost, and drops all but the first `count`.
+void keep_cheapest(std::vector<Alignment>& alignments, std::size_t count);
+
+}  // namespace flexform::curves

@@ -1,0 +1,66 @@
+#include "curves/lattice/kernels/kernels.hpp"
+
+#ifdef FLEXFORM_X86
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // GCC 12 warns inside its own intrinsics
+#endif
+#include <immintrin.h>
+
+// Target attributes, not compiler flags, so that nothing outside this namespace uses AVX-512.
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx512f,avx512bw"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC target("avx512f,avx512bw")
+#endif
+
+namespace flexform::kernels {
+namespace {
+
+using Floats = __m512;
+constexpr int kLanes = 16;
+
+inline Floats load(const float* from) { return _mm512_loadu_ps(from); }
+inline void store(float* to, Floats x) { _mm512_storeu_ps(to, x); }
+inline Floats broadcast(float x) { return _mm512_set1_ps(x); }
+inline Floats add(Floats x, Floats y) { return _mm512_add_ps(x, y); }
+inline Floats subtract(Floats x, Floats y) { return _mm512_sub_ps(x, y); }
+inline Floats multiply(Floats x, Floats y) { return _mm512_mul_ps(x, y); }
+inline Floats minimum(Floats x, Floats y) { return _mm512_min_ps(x, y); }
+
+inline Floats tag(Floats x, int step) {
+  const __m512i cleared =
+      _mm512_and_si512(_mm512_castps_si512(x), _mm512_set1_epi32(~int{kStepBits}));
+  return _mm512_castsi512_ps(_mm512_or_si512(cleared, _mm512_set1_epi32(step)));
+}
+
+template <int Shift>
+inline Floats load_before(const float* at) {
+  const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const __m512i shifted = _mm512_add_epi32(lanes, _mm512_set1_epi32(kLanes - Shift));
+  return _mm512_permutex2var_ps(load(at - kLanes), shifted, load(at));
+}
+
+inline Floats detail_difference(const std::uint64_t* a, const std::uint64_t* b, int stride) {
+  __m512i low = _mm512_setzero_si512(), high = low;
+  for (int word = 0; word < kDetailWords; ++word) {
+    const __m512i own = _mm512_set1_epi64(static_cast<long long>(a[word * stride]));
+    const auto* others = reinterpret_cast<const __m512i*>(b + word * stride);
+    low = _mm512_add_epi32(low, _mm512_sad_epu8(own, _mm512_loadu_si512(others)));
+    high = _mm512_add_epi32(high, _mm512_sad_epu8(own, _mm512_loadu_si512(others + 1)));
+  }
+  const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+  return _mm512_cvtepi32_ps(_mm512_permutex2var_epi32(low, even, high));
+}
+
+#include "curves/lattice/kernels/body.hpp"
+
+}  // namespace
+
+const Kernels avx512{"avx512", sum_chords, fill_band, correlate};
+
+}  // namespace flexform::kernels
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+#endif

@@ -1,0 +1,140 @@
+// Every instruction set that this processor runs, against plain loops in double precision.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include "curves/lattice/kernels/kernels.hpp"
+
+using namespace flexform::kernels;
+
+namespace {
+
+constexpr int kRows = 12, kStride = 80;
+
+std::vector<const Kernels*> runnable() {
+  std::vector<const Kernels*> sets;
+  for (const char* name : {"scalar", "baseline", "avx2", "avx512"}) {
+    if (const Kernels* kernels = find(name)) sets.push_back(kernels);
+  }
+  return sets;
+}
+
+std::vector<float> random_floats(std::size_t count, std::mt19937_64& random) {
+  std::vector<float> values(count);
+  for (float& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);
+  return values;
+}
+
+double step_cost(const Band& band, int i, int j, Step step) {
+  double cost = 0;
+  for (int c = 0; c < band.dimension; ++c) {
+    const double gap = band.a_chords[((step.di - 1) * band.dimension + c) * kStride + i] -
+                       band.b_chords[((step.dj - 1) * band.dimension + c) * kStride + j];
+    cost += gap * gap * 2 / (step.di + step.dj);
+  }
+  for (int word = 0; band.a_detail && word < kDetailWords; ++word) {
+    for (int bit = 0; bit < 64; bit += 8) {
+      const auto byte = [&](std::uint64_t bits) { return static_cast<int>(bits >> bit & 0xff); };
+      const int gap =
+          byte(band.a_detail[word * kStride + i]) - byte(band.b_detail[word * kStride + j]);
+      cost += std::abs(gap) * band.detail_weight * (step.di + step.dj) / 2;
+    }
+  }
+  return cost;
+}
+
+std::vector<double> plain_last_row(const Band& band) {
+  const double infinity = std::numeric_limits<double>::infinity();
+  std::vector<std::vector<double>> cost(kRows + 1, std::vector<double>(band.lanes, infinity));
+  cost[0].assign(band.lanes, 1);
+  for (int i = 1; i <= kRows; ++i) {
+    for (int lane = 0; lane < band.lanes; ++lane) {
+      for (const Step step : kSteps) {
+        const int earlier = lane + step.di - step.dj;
+        if (step.di > i || earlier < 0 || earlier >= band.lanes) continue;
+        cost[i][lane] = std::min(cost[i][lane],
+                                 cost[i - step.di][earlier] + step_cost(band, i, i + lane, step));
+      }
+    }
+  }
+  return cost[kRows];
+}
+
+}  // namespace
+
+TEST_CASE("a band equals the plain dynamic program, with the same bits on every path") {
+  std::mt19937_64 random(1);
+  for (const int dimension : {2, 3, 5}) {
+    for (const bool detail : {false, true}) {
+      const int lanes = dimension == 2 ? 48 : 16, row = lanes + kBlock;
+      const std::vector<float> a = random_floats(kLongestStep * dimension * kStride, random);
+      const std::vector<float> b = random_floats(a.size(), random);
+      std::vector<std::uint64_t> words(2 * kDetailWords * kStride);
+      for (std::uint64_t& word : words) word = random();
+      Band band{kRows,
+                lanes,
+                dimension,
+                kStride,
+                a.data(),
+                b.data(),
+                {1, 2 / 3.0f, 0.5f},
+                detail ? words.data() : nullptr,
+                words.data() + words.size() / 2,
+                1e-3f,
+                nullptr};
+      const std::vector<double> expected = plain_last_row(band);
+
+      std::vector<float> first;
+      for (const Kernels* kernels : runnable()) {
+        CAPTURE(kernels->name);
+        std::vector<float> table((kRows + 4) * row, kUnreachable);
+        band.costs = table.data() + 3 * row;
+        std::fill_n(band.costs, lanes, 1.0f);
+        kernels->fill_band(band);
+        for (int lane = 0; lane < lanes; ++lane) {
+          CHECK(band.costs[kRows * row + lane] == doctest::Approx(expected[lane]).epsilon(1e-4));
+        }
+        if (first.empty()) first = table;
+        CHECK(table == first);
+      }
+    }
+  }
+}
+
+TEST_CASE("chords are scaled sums of turned segments") {
+  std::mt19937_64 random(2);
+  for (const int n : {2, 3, 4}) {
+    const std::vector<float> segments = random_floats(n * kStride, random);
+    const std::vector<float> turn = random_floats(n * n, random), scales = random_floats(3, random);
+    for (const Kernels* kernels : runnable()) {
+      std::vector<float> chords(kLongestStep * n * kStride);
+      kernels->sum_chords({21, n, kStride, n * kStride, segments.data(), turn.data(), scales.data(),
+                           chords.data()});
+      for (const int i : {0, 20}) {
+        double sum = 0;
+        for (int span = 0; span < kLongestStep; ++span) {
+          for (int c = 0; c < n; ++c) sum += turn[n + c] * segments[c * kStride + i + 2 - span];
+          CHECK(chords[(span * n + 1) * kStride + i] == doctest::Approx(sum * scales[span]));
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("correlations are sums of shifted products") {
+  std::mt19937_64 random(3);
+  const std::vector<float> a = random_floats(19, random), b = random_floats(19 + 32, random);
+  for (const Kernels* kernels : runnable()) {
+    std::vector<float> sums(32);
+    kernels->correlate(a.data(), b.data(), 19, 32, sums.data());
+    for (int shift = 0; shift < 32; ++shift) {
+      double sum = 0;
+      for (int i = 0; i < 19; ++i) sum += a[i] * b[i + shift];
+      CHECK(sums[shift] == doctest::Approx(sum));
+    }
+  }
+}
