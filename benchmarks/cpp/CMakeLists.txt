@@ -1,22 +1,11 @@
-# The C++ side of benchmarks/speed.py, which builds and runs these programs.
+# The C++ side of benchmarks/speed. harness/cpp.py builds and runs these programs.
 cmake_minimum_required(VERSION 3.21)
 project(flexform_benchmarks LANGUAGES CXX)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-set(core ${PROJECT_SOURCE_DIR}/../../cpp)
-set(FLEXFORM_BUILD "" CACHE PATH "Use the library in this build folder, instead of an installed one")
-if(FLEXFORM_BUILD)
-  find_package(Eigen3 REQUIRED NO_MODULE)
-  find_library(library flexform PATHS ${FLEXFORM_BUILD} NO_DEFAULT_PATH REQUIRED)
-  add_library(flexform::flexform INTERFACE IMPORTED)
-  target_link_libraries(flexform::flexform INTERFACE ${library} Eigen3::Eigen)
-  target_include_directories(flexform::flexform INTERFACE ${core}/include)
-  target_compile_features(flexform::flexform INTERFACE cxx_std_17)
-else()
-  find_package(flexform REQUIRED)
-endif()
+find_package(flexform REQUIRED)
 
 add_executable(operations operations.cpp)
 target_link_libraries(operations PRIVATE flexform::flexform)
@@ -25,6 +14,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT MSVC)
   # It reads a private header, so the library must have been built from this checkout.
   add_executable(kernel kernel.cpp)
   target_link_libraries(kernel PRIVATE flexform::flexform)
-  target_include_directories(kernel PRIVATE ${core}/src)
+  target_include_directories(kernel PRIVATE ../../cpp/src)
   target_compile_options(kernel PRIVATE -mavx2)
 endif()

@@ -1,0 +1,3 @@
+from benchmarks.harness.runner import main
+
+main()

@@ -1,0 +1,1 @@
+"""How well the methods for curves work, on real data."""

@@ -1,0 +1,78 @@
+"""How fast files are read, and how steady the outlines of masks are."""
+
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from scipy.stats import special_ortho_group
+
+import flexform as ff
+from benchmarks.harness import Results, Table, Target, part, significant
+from benchmarks.harness.data import data_dir, load_curves
+from benchmarks.harness.timing import Stopwatch
+from benchmarks.peers.tracing import marching_squares
+from flexform.io import write_curves, write_masks
+
+
+@part
+def speed() -> Results:
+    masks = data_dir() / "files" / "mpeg7_images"
+    yield Table(["Reading", "Seconds", "Processor seconds"])
+    with tempfile.TemporaryDirectory() as scratch:
+        photograph, table = Path(scratch, "leaf.jpg"), Path(scratch, "long.csv")
+        with Image.open(data_dir() / "files/leaf_photos/uci_iPAD2_C13_EX01.JPG") as image:
+            image.resize((3024, 4032)).save(photograph)
+        write_curves(table, ff.datasets.make_outlines(10, 100))
+        for job, call, most_seconds in (
+            ("1400 masks", partial(ff.read_curves, masks), 15),
+            ("1400 masks, one thread", partial(ff.read_curves, masks, n_jobs=1), None),
+            ("1400 masks, scikit-image", lambda: [*map(marching_squares, masks.iterdir())], None),
+            ("A 12-megapixel photograph", partial(ff.read_curves, photograph), None),
+            ("A table of 200,000 rows", partial(ff.read_curves, table), None),
+        ):
+            with Stopwatch() as taken:
+                call()
+            yield [job, taken.wall, taken.processor]
+            if most_seconds:
+                yield Target(f"{job}, seconds", taken.wall, "at most", most_seconds)
+
+
+@part
+def steadiness() -> Results:
+    """The distance between two tracings of one shape, drawn at different angles."""
+    rng = np.random.default_rng(0)
+    data = ff.datasets.make_outlines(12, 5, points=800)
+    twice = [s @ special_ortho_group.rvs(2, random_state=rng) for s in data for _ in range(2)]
+    drawn = replace(data, shapes=twice, names=[str(i) for i in range(len(twice))], labels=None)
+    metric = ff.CurveMetric(closed=True)
+    yield Table(
+        ["Pixels", "Tracer", "Between tracings", "From the true outline"],
+        "Mean distance",
+        significant,
+    )
+    for size in (64, 128, 512):
+        with tempfile.TemporaryDirectory() as scratch:
+            paths = write_masks(scratch, drawn, size)
+            tracings = {
+                "flexform": ff.read_curves(paths).shapes,
+                "scikit-image": [marching_squares(path) for path in paths],
+            }
+        for name, curves in tracings.items():
+            distances = list(map(metric.distance, curves[::2], curves[1::2]))
+            errors = list(map(metric.distance, curves, twice))
+            yield [size, name, np.mean(distances), np.mean(errors)]
+
+
+@part
+def retrieval() -> Results:
+    metric = ff.CurveMetric(closed=True, mirror=True)
+    yield Table(["MPEG-7, from", "Bull's eye"])
+    for name, data in (
+        ("masks", ff.read_curves(data_dir() / "files" / "mpeg7_images")),
+        ("mpeg7.npz", load_curves("mpeg7")),
+    ):
+        scores = ff.retrieval_scores(metric.pairwise(data), data.labels)
+        yield [name, 100 * scores.bulls_eye]

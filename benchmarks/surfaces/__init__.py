@@ -1,0 +1,1 @@
+"""How well the methods for surfaces work, on real data."""
