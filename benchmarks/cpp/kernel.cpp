@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/kernels.hpp"
+#include "curves/lattice/kernels/kernels.hpp"
 #include "timing.hpp"
 
 using namespace flexform::kernels;

@@ -1,4 +1,4 @@
-// Times the library on the inputs that speed_operations.py leaves in the working folder, and prints
+// Times the library on the inputs that speed/operations.py leaves in the working folder, and prints
 // seconds as JSON. Each entry does the work of the Python call of the same name.
 #include <flexform/curves/alignment.hpp>
 #include <flexform/curves/statistics.hpp>
