@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import flexform as ff
-from flexform.cli import main, matrices
+from flexform.cli import main, scheduler
 from flexform.io import write_curves
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and links")
@@ -113,7 +113,7 @@ def test_a_failed_write_keeps_the_old_file(refusal, folder, monkeypatch):
 
 
 def test_a_scheduler_that_does_not_answer(refusal, monkeypatch):
-    monkeypatch.setattr(matrices, "_SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr(scheduler, "_SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

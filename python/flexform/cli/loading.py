@@ -1,7 +1,7 @@
 """From a command's inputs and shared options to shapes and their metric."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,15 +9,17 @@ import click
 
 from flexform.base.errors import ShapeError, naming_shapes
 from flexform.cli import options
-from flexform.cli.output import count, say
-from flexform.cli.paths import either, split_selector
+from flexform.cli.options import reading
+from flexform.cli.options.metrics import new_metric, refuse_contradictions
+from flexform.cli.options.sections import Given
+from flexform.cli.output import count, plural, say
+from flexform.cli.paths import split_selector
 
 if TYPE_CHECKING:
     from flexform.base.collection import Collection
 
 _MOST_NOTES = 5
-_METHODS = {"curves": ("lattice", "srv", "paper"), "meshes": ("spectral", "codes", "paper")}
-_KINDS = {True: "closed curves", False: "open curves", None: "meshes"}
+_NOUNS = {True: "closed curve", False: "open curve", None: "mesh"}
 
 
 class Single(NamedTuple):
@@ -32,7 +34,7 @@ class Loader:
     def __init__(self, shared: Mapping[str, Any], curves_only: bool = False) -> None:
         self.metric: Any = None
         self.n_jobs: int | None = shared.get("n_jobs")
-        self._given = {name: value for name, value in shared.items() if value is not None}
+        self._given = Given(shared)
         self._curves_only = curves_only
         self._sources: dict[tuple[str, ...], Collection[Any]] = {}
 
@@ -95,16 +97,8 @@ class Loader:
 
     def adopt(self, metric: Any, owner: str) -> None:
         """Use a stored metric. Options that contradict it are refused."""
+        refuse_contradictions(self._given, metric, owner)
         self.metric = metric
-        for option in (
-            *options.METRIC,
-            *options.CURVE_METRIC,
-            *options.PAPER_METRIC,
-            *options.SURFACE_METRIC,
-        ):
-            name = str(option.name)
-            if name in self._given and self._given[name] != metric.settings().get(name):
-                self._refuse(f"differs from what {owner} was made with", [option])
 
     def _prepare(self, data: "Collection[Any]") -> "Collection[Any]":
         try:
@@ -128,8 +122,10 @@ class Loader:
         from flexform.io import ReadWarning, read_curves
         from flexform.io.surfaces import read_surfaces
 
-        settings = self._settings(options.JOBS, options.FILES, options.LABELS if labelled else [])
-        for_curves = self._settings(options.CURVE_FILES)
+        settings = self._given.among(
+            options.JOBS, reading.FILES, reading.LABELS if labelled else []
+        )
+        for_curves = self._given.among(reading.CURVE_FILES)
         if self.metric is not None and not self.has_meshes:
             for_curves.setdefault("closed", self.metric.closed)
         with warnings.catch_warnings(action="ignore", category=ReadWarning):
@@ -138,53 +134,22 @@ class Loader:
             if self._curves_only:
                 command = click.get_current_context().info_name
                 raise ValueError(f"'{command}' is for curves, but {paths[0]} has meshes")
-            self._refuse("is for curves, but these are meshes", options.CURVE_FILES)
+            self._given.refuse("is for curves, but these are meshes", reading.CURVE_FILES)
             return read_surfaces(paths, **settings)
 
     def _suit_metric(self, data: "Collection[Any]", sources: Sequence[str]) -> None:
         if self.metric is None:
-            self.metric = self._new_metric(data.closed)
+            self.metric = new_metric(self._given, data.closed)
         if (expected := None if self.has_meshes else self.metric.closed) != data.closed:
             raise ValueError(
-                f"{sources[0]} has {_KINDS[data.closed]}, "
-                f"which cannot be compared with {_KINDS[expected]}"
+                f"{sources[0]} has {plural(_NOUNS[data.closed])}, "
+                f"which cannot be compared with {plural(_NOUNS[expected])}"
             )
-
-    def _new_metric(self, closed: bool | None) -> Any:
-        from flexform.curves.metric import CurveMetric
-        from flexform.surfaces import SurfaceMetric
-
-        kind = "meshes" if closed is None else "curves"
-        method = self._given.get("method", _METHODS[kind][0])
-        if method not in _METHODS[kind]:
-            raise click.UsageError(f"--method for {kind} is {either(_METHODS[kind])}")
-        curve_options = options.CURVE_METRIC, options.PAPER_METRIC
-        if closed is None:
-            self._refuse("is for curves, but these are meshes", *curve_options)
-            return SurfaceMetric(**self._settings(options.METRIC, options.SURFACE_METRIC))
-        self._refuse("is for meshes, but these are curves", options.SURFACE_METRIC)
-        if method != "paper":
-            self._refuse("needs --method paper", options.PAPER_METRIC)
-        return CurveMetric(closed, **self._settings(options.METRIC, *curve_options))
-
-    def _settings(self, *groups: Iterable[click.Option]) -> dict[str, Any]:
-        names = {option.name for group in groups for option in group}
-        return {name: value for name, value in self._given.items() if name in names}
-
-    def _refuse(self, reason: str, *groups: Iterable[click.Option]) -> None:
-        for option in (option for group in groups for option in group):
-            if option.name in self._given:
-                turned_off = self._given[option.name] is False
-                flags = option.secondary_opts if turned_off else option.opts
-                raise click.UsageError(f"{flags[0]} {reason}")
 
 
 def describe(data: "Collection[Any]") -> str:
-    kind = _KINDS[data.closed]
-    if len(data) == 1:
-        kind = kind.removesuffix("s").replace("meshe", "mesh")
     classes = "" if data.labels is None else f" in {count(len(set(data.labels)), 'class')}"
-    return f"{len(data)} {kind}{classes}"
+    return count(len(data), _NOUNS[data.closed]) + classes
 
 
 def require_labels(data: "Collection[Any]") -> Any:

@@ -31,8 +31,12 @@ def say(message: str) -> None:
     click.echo(_CONTROLS.sub(" ", message), err=True)
 
 
+def plural(noun: str) -> str:
+    return f"{noun}es" if noun.endswith(("s", "sh")) else f"{noun}s"
+
+
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    return f"{number} {noun if number == 1 else plural(noun)}"
 
 
 def wrote(path: Path) -> None:
@@ -70,7 +74,7 @@ def save_table(path: Path, columns: Mapping[str, Any]) -> None:
     wrote(path)
 
 
-def give_table(
+def output_table(
     columns: Mapping[str, Any], output: Path | None, as_json: bool, **summary: Any
 ) -> None:
     """Write the table to ``output``; without any -o, print it. JSON has the summary too."""
@@ -81,10 +85,7 @@ def give_table(
     if as_json:
         rows = [dict(zip(columns, row, strict=True)) for row in _rows(columns)]
         print_json({**summary, "rows": rows})
-    elif click.get_current_context().get_parameter_source("output") in (
-        None,
-        ParameterSource.DEFAULT,
-    ):
+    elif not _was_given("output"):
         write_table(sys.stdout, list(columns), _rows(columns))
 
 
@@ -95,7 +96,7 @@ def save_curves(path: Path, curves: "Collection[Any]") -> None:
     wrote(path)
 
 
-def give_curves(
+def output_curves(
     curves: "Collection[Any]", output: Path | None, plot: Path | None, as_json: bool, **summary: Any
 ) -> None:
     """Write the curves to ``output``. With nowhere else to go, they are printed as a table."""
@@ -129,12 +130,19 @@ def picture(path: Path, width: float = 7, height: float = 5) -> Iterator["Figure
     with atomic_path(path) as scratch, warnings.catch_warnings(record=True) as caught:
         figure.savefig(scratch, dpi=150, bbox_inches="tight", metadata=maker)
     if caught:  # matplotlib has one for each letter that its font lacks
-        say(f"Warning: {caught[0].message}" + f" (and {len(caught) - 1} more)" * (len(caught) > 1))
+        more = f" (and {len(caught) - 1} more)" if len(caught) > 1 else ""
+        say(f"Warning: {caught[0].message}{more}")
     wrote(path)
 
 
 def _rows(columns: Mapping[str, Any]) -> Iterator[tuple[Any, ...]]:
-    plain = [
-        values.tolist() if hasattr(values, "tolist") else values for values in columns.values()
-    ]
+    import numpy as np
+
+    plain = [x.tolist() if isinstance(x, np.ndarray) else x for x in columns.values()]
     return zip(*plain, strict=True)
+
+
+def _was_given(parameter: str) -> bool:
+    """Even if ``-o`` named a picture, and so became ``--plot``."""
+    source = click.get_current_context().get_parameter_source(parameter)
+    return source not in (None, ParameterSource.DEFAULT)

@@ -88,16 +88,19 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
 
     def predict(self, X: Iterable[Any] | None) -> NDArray[Any]:
         """The class of each shape."""
-        votes, voters = self._vote(X)
-        first_winner = np.take_along_axis(votes, voters, axis=1).argmax(axis=1)
+        return self.vote(*self.kneighbors(X))
+
+    def vote(self, distances: Floats, positions: Ints) -> NDArray[Any]:
+        """What ``predict`` makes of the result of ``kneighbors``, without searching again."""
+        shares, voters = self._shares(distances, positions), self._class_of[positions]
+        first_winner = np.take_along_axis(shares, voters, axis=1).argmax(axis=1)
         return np.asarray(self.classes_[voters[np.arange(len(voters)), first_winner]])
 
     def predict_proba(self, X: Iterable[Any] | None) -> Floats:
         """Each class's share of the vote, one row a shape."""
-        return self._vote(X)[0]
+        return self._shares(*self.kneighbors(X))
 
-    def _vote(self, X: Iterable[Any] | None) -> tuple[Floats, Ints]:
-        distances, positions = self.kneighbors(X)
+    def _shares(self, distances: Floats, positions: Ints) -> Floats:
         weights = np.ones_like(distances)
         if self.weights == "distance":
             # Relative to the nearest, so that exact copies share the whole vote.
@@ -105,4 +108,4 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
         voters = self._class_of[positions]
         votes = np.zeros((len(voters), len(self.classes_)))
         np.add.at(votes, (np.arange(len(voters))[:, None], voters), weights)
-        return votes / votes.sum(axis=1, keepdims=True), voters
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True))

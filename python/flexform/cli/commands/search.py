@@ -1,4 +1,4 @@
-"""Commands on a saved index: index and search."""
+"""``flexform search``."""
 
 from pathlib import Path
 from typing import Any
@@ -6,44 +6,21 @@ from typing import Any
 import click
 
 from flexform.cli import options
+from flexform.cli.command import command
 from flexform.cli.loading import Loader
 from flexform.cli.output import (
     PICTURES,
     TABLES,
     count,
-    give_table,
+    output_table,
     picture,
-    print_json,
     say,
-    wrote,
 )
 
 _MOST_DRAWN = 20
 
 
-@options.command(options.FOR_SHAPES)
-@options.inputs()
-@options.output("Write the index, under any name", required=True)
-@options.as_json
-def index(sources: tuple[str, ...], output: Path, as_json: bool, **shared: Any) -> None:
-    """Prepare a collection for fast searches.
-
-    The file keeps the options for comparing, and 'flexform search' uses them.
-
-    Examples:
-      flexform index herbarium/ -o herbarium.index --mirror
-    """
-    from flexform.search.index import Index
-
-    loader = Loader(shared)
-    data = loader.load(sources)
-    Index(loader.metric).add(data, n_jobs=loader.n_jobs).save(output)
-    wrote(output)
-    if as_json:
-        print_json({"shapes": len(data), "output": str(output)})
-
-
-@options.command(options.FOR_SHAPES)
+@command(options.FOR_SHAPES)
 @options.one_input("index")
 @options.inputs("queries", "QUERY...")
 @click.option("-k", "--top", "k", type=options.POSITIVE, default=10, help="Results a query. [10]")
@@ -99,4 +76,4 @@ def search(
         "name": [name for row in names for name in row],
         "distance": distances.ravel(),
     }
-    give_table(table, output, as_json)
+    output_table(table, output, as_json)

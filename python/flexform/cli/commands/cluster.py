@@ -1,0 +1,107 @@
+"""``flexform cluster``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from flexform.cli import options
+from flexform.cli.command import command
+from flexform.cli.loading import Loader
+from flexform.cli.output import (
+    CURVES,
+    PICTURES,
+    TABLES,
+    count,
+    named,
+    output_table,
+    picture,
+    save_curves,
+    say,
+)
+from flexform.cli.paths import Output
+
+_MOST_MEMBERS = 10
+
+
+@command(options.LABELS, options.FOR_SHAPES)
+@options.inputs()
+@click.option(
+    "-k",
+    "--clusters",
+    "--n-clusters",
+    "k",
+    type=options.POSITIVE,
+    required=True,
+    help="How many. [required]",
+)
+@options.output("Write each shape's cluster, or a picture", *TABLES, *PICTURES)
+@click.option("--medoids", is_flag=True, help="Take members as centres, as meshes always do.")
+@click.option(
+    "--centres", "--centers", "centres", type=Output(*CURVES), help="Write the centres of curves."
+)
+@options.plot("each centre and some of its members")
+@options.seed
+@options.as_json
+def cluster(
+    sources: tuple[str, ...],
+    k: int,
+    output: Path | None,
+    medoids: bool,
+    centres: Path | None,
+    plot: Path | None,
+    seed: int,
+    as_json: bool,
+    **shared: Any,
+) -> None:
+    """Group shapes by k-means or k-medoids.
+
+    Clusters count from 0. The table also has each shape's distance to its centre.
+
+    Examples:
+      flexform cluster leaves/ -k 6 -o clusters.csv --plot clusters.png
+      flexform cluster cells.tif -k 4 --centres means.csv
+    """
+    from sklearn.metrics import adjusted_rand_score
+
+    from flexform.base.collection import Collection
+    from flexform.learn.kmeans import KMeans
+    from flexform.learn.kmedoids import KMedoids
+
+    loader = Loader(shared)
+    data = loader.load(sources)
+    if k > len(data):
+        raise ValueError(f"cannot make {k} clusters of {count(len(data), 'shape')}")
+    if centres and loader.has_meshes:
+        raise click.UsageError("--centres is for curves; the table marks the medoids of meshes")
+    estimator = KMedoids if medoids or loader.has_meshes else KMeans
+    model = estimator(loader.metric, k, random_state=seed, n_jobs=loader.n_jobs).fit(data)
+    distances = model.transform(data)[range(len(data)), model.labels_]
+    columns = named(data) | {"cluster": model.labels_, "distance": distances}
+    if isinstance(model, KMedoids):
+        columns["medoid"] = [data.names[i] for i in model.medoid_indices_[model.labels_]]
+    sizes = [int((model.labels_ == number).sum()) for number in range(k)]
+    say(f"Cluster sizes: {', '.join(map(str, sizes))}")
+    summary = {"sizes": sizes, "inertia": model.inertia_, "converged": model.converged_}
+    if data.labels is not None:
+        summary["adjusted_rand_index"] = agreement = adjusted_rand_score(data.labels, model.labels_)
+        say(f"Agreement with the labels (adjusted Rand index): {agreement:.3f}")
+    middles: Any = model.cluster_centers_
+    if centres:
+        names = [f"cluster-{number}" for number in range(k)]
+        save_curves(centres, Collection(middles, names, closed=data.closed))
+    if plot:
+        from flexform.plot import clusters
+        from flexform.report.posing import posed
+
+        members = posed(loader.metric, data, [middles[number] for number in model.labels_])
+        with picture(plot, _MOST_MEMBERS + 2, min(k, 200) + 0.3) as figure:
+            clusters(
+                members,
+                model.labels_,
+                middles,
+                most=_MOST_MEMBERS,
+                closed=data.closed,
+                ax=figure.subplots(),
+            )
+    output_table(columns, output, as_json, **summary)

@@ -1,0 +1,84 @@
+"""``flexform mean``."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from flexform.cli import options
+from flexform.cli.command import command
+from flexform.cli.loading import Loader, require_labels
+from flexform.cli.output import (
+    CURVES,
+    PICTURES,
+    count,
+    output_curves,
+    picture,
+    say,
+)
+
+if TYPE_CHECKING:
+    from flexform.base.collection import Collection
+
+_MOST_PANELS = 80
+
+
+@command(options.LABELS, options.FOR_CURVES)
+@options.inputs()
+@options.output("Write the mean, or a picture", *CURVES, *PICTURES)
+@click.option("--by-label", is_flag=True, help="Give a mean for each class.")
+@options.plot("each mean over its members")
+@options.as_json
+def mean(
+    sources: tuple[str, ...],
+    output: Path | None,
+    by_label: bool,
+    plot: Path | None,
+    as_json: bool,
+    **shared: Any,
+) -> None:
+    """Compute the mean of some curves.
+
+    Examples:
+      flexform mean leaves/oak/ -o mean.csv
+      flexform mean leaves/ --by-label --plot means.png
+    """
+    from flexform.base.collection import Collection
+
+    loader = Loader(shared, curves_only=True)
+    data = loader.load(sources)
+    groups = {"mean": data}
+    if by_label:
+        labels = require_labels(data)
+        groups = {str(label): data[labels == label] for label in sorted(set(labels))}
+    means = {name: loader.metric.mean(x, n_jobs=loader.n_jobs) for name, x in groups.items()}
+    if plot:
+        _draw_means(plot, means, data)
+    for name, found in means.items():
+        say(f"{name}: {count(len(groups[name]), 'curve')}, variance {found.variance:.4g}")
+    output_curves(
+        Collection([found.shape for found in means.values()], list(means), closed=data.closed),
+        output,
+        plot,
+        as_json,
+        variance={name: found.variance for name, found in means.items()},
+        converged=all(found.converged for found in means.values()),
+    )
+
+
+def _draw_means(path: Path, means: dict[str, Any], data: "Collection[Any]") -> None:
+    from flexform.plot import mean as draw
+    from flexform.plot.style import PLAIN, colour, short
+
+    shown = list(means.items())[:_MOST_PANELS]
+    if len(shown) < len(means):
+        say(f"The picture has the first {len(shown)} of {len(means)} means")
+    columns = min(len(shown), max(3, round(len(shown) ** 0.5)))
+    rows, side = -(-len(shown) // columns), 5 if len(shown) == 1 else 2.8
+    projection = "3d" if data[0].shape[1] == 3 else None
+    with picture(path, side * columns, side * rows) as figure:
+        for i, (name, found) in enumerate(shown):
+            axes = figure.add_subplot(rows, columns, i + 1, projection=projection)
+            draw(found.shape, found.aligned, closed=data.closed, colour=colour(i), ax=axes)
+            axes.set_anchor("N")
+            axes.set_title(f"{short(name)} (n = {len(found.aligned)})", size=10, **PLAIN)

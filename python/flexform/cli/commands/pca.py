@@ -1,0 +1,108 @@
+"""``flexform pca``."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from flexform.cli import options
+from flexform.cli.command import command
+from flexform.cli.loading import Loader
+from flexform.cli.output import (
+    CURVES,
+    PICTURES,
+    TABLES,
+    named,
+    output_table,
+    picture,
+    save_curves,
+    say,
+)
+from flexform.cli.paths import Output
+
+if TYPE_CHECKING:
+    from flexform.base.collection import Collection
+
+_MOST_MODES = 4
+
+
+@command(options.LABELS, options.FOR_CURVES)
+@options.inputs()
+@click.option(
+    "-n",
+    "-k",
+    "--components",
+    "--n-components",
+    "components",
+    type=options.POSITIVE,
+    help="How many to give. [up to 10]",
+)
+@options.output("Write the scores, or a picture", *TABLES, *PICTURES)
+@options.plot("the morphospace")
+@click.option(
+    "--modes", type=Output(*CURVES, *PICTURES), help="Write or draw the mean ±1 and 2 deviations."
+)
+@options.as_json
+def pca(
+    sources: tuple[str, ...],
+    components: int | None,
+    output: Path | None,
+    plot: Path | None,
+    modes: Path | None,
+    as_json: bool,
+    **shared: Any,
+) -> None:
+    """Find the main ways in which curves vary.
+
+    Examples:
+      flexform pca leaves/ -o scores.csv --plot morphospace.png
+      flexform pca wings.csv --closed -n 3 --modes modes.png
+    """
+    from flexform.learn.pca import PCA
+
+    loader = Loader(shared, curves_only=True)
+    data = loader.load(sources)
+    wanted = components or max(1, min(10, len(data) - 1, loader.metric.samples))
+    model = PCA(loader.metric, wanted, n_jobs=loader.n_jobs)
+    scores, explained = model.fit_transform(data), model.explained_variance_ratio_
+    shares = (f"PC{i + 1} {share:.1%}" for i, share in enumerate(explained[:5]))
+    say(f"Variance explained: {', '.join(shares)}")
+    if plot:
+        from flexform.plot import morphospace
+        from flexform.report.posing import posed
+
+        shapes = posed(loader.metric, data, [model.mean_] * len(data))
+        with picture(plot, 9, 7) as figure:
+            morphospace(
+                scores,
+                shapes,
+                data.labels,
+                explained=explained,
+                closed=data.closed,
+                ax=figure.subplots(),
+            )
+    if modes:
+        _output_modes(modes, model, data)
+    output_table(
+        named(data) | {f"PC{i + 1}": column for i, column in enumerate(scores.T)},
+        output,
+        as_json,
+        explained_variance=model.explained_variance_,
+        explained_variance_ratio=explained,
+    )
+
+
+def _output_modes(path: Path, model: Any, data: "Collection[Any]") -> None:
+    from flexform.base.collection import Collection
+
+    grid = model.modes()
+    if path.suffix.lower() in PICTURES:
+        from flexform.plot import modes
+
+        grid = grid[:_MOST_MODES]
+        with picture(path, 8, 1.4 * len(grid) + 0.3) as figure:
+            modes(grid, model.explained_variance_ratio_, closed=data.closed, ax=figure.subplots())
+    else:
+        names = [f"PC{i + 1} {step:+d} SD" for i in range(len(grid)) for step in range(-2, 3)]
+        curves = list(grid.reshape(-1, *grid.shape[2:]))
+        save_curves(path, Collection(curves, names, closed=data.closed))

@@ -1,0 +1,90 @@
+"""The options for comparing, and the metric that they make.
+
+Each is named after the setting that it sets, and is passed on only if it is given, so the metrics
+own the defaults. They are repeated in the help because ``--help`` must not wait for NumPy; a test
+holds the two together.
+"""
+
+from typing import Any
+
+import click
+
+from flexform.cli.options.sections import Given, section
+from flexform.cli.paths import either
+
+CURVE_METHODS = ("lattice", "srv", "paper")
+SURFACE_METHODS = ("spectral", "codes", "paper")
+MODELS = click.Choice(["affine", "sparse", "lp", "smce"])
+
+METRIC = section(
+    "Comparing",
+    (
+        "--method NAME",
+        click.Choice(list(dict.fromkeys(CURVE_METHODS + SURFACE_METHODS))),
+        f"Curves: {either(CURVE_METHODS)}. Meshes: {either(SURFACE_METHODS)}. [the first]",
+    ),
+    ("--samples N", int, "Points on each curve [100], or points to code on each mesh."),
+)
+CURVE_METRIC = section(
+    "Comparing curves",
+    ("--mirror/--no-mirror", None, "A mirror image is the same shape. [no]"),
+    ("--rotate/--no-rotate", None, "A rotated curve is the same shape. [yes]"),
+    ("--reverse/--no-reverse", None, "A curve that runs the other way is the same. [yes]"),
+    ("--keep-size", None, "Size counts; distances are in the input's units."),
+    ("--detail WEIGHT", float, "The weight of local detail. [1]"),
+    ("--thorough", None, "Search more starts and a wider window."),
+)
+PAPER_METRIC = section(
+    "Comparing curves with --method paper",
+    (
+        "--sampling NAME",
+        click.Choice(["uniform", "optimal", "both"]),
+        "uniform, optimal or both. [optimal]",
+    ),
+    ("--alpha WEIGHT", float, "The weight of the deformation cost. [1]"),
+    ("--beta WEIGHT", float, "The weight of the area or length penalty. [0.1]"),
+    ("--window N", int, "How far a sample may move, in half spacings. [20]"),
+)
+SURFACE_METRIC = section(
+    "Comparing meshes",
+    ("--eigenvalues N", int, "How many to compare. [30]"),
+    ("--smoothing N", int, "Smoothing steps against noise. [3]"),
+    ("--strain/--no-strain", None, "Discount what a stretch of space explains. [yes]"),
+    ("--model NAME", MODELS, "Of the codes: affine, sparse, lp or smce."),
+)
+
+
+def new_metric(given: Given, closed: bool | None) -> Any:
+    """The metric for closed curves, open curves or, if ``closed`` is None, meshes."""
+    return _surface_metric(given) if closed is None else _curve_metric(given, closed)
+
+
+def refuse_contradictions(given: Given, metric: Any, owner: str) -> None:
+    """The options must agree with a stored metric."""
+    settings = metric.settings()
+    for option in (*METRIC, *CURVE_METRIC, *PAPER_METRIC, *SURFACE_METRIC):
+        if option.name in given and given[option.name] != settings.get(option.name):
+            given.refuse(f"differs from what {owner} was made with", [option])
+
+
+def _curve_metric(given: Given, closed: bool) -> Any:
+    from flexform.curves.metric import CurveMetric
+
+    _check_method(given, "curves", CURVE_METHODS)
+    given.refuse("is for meshes, but these are curves", SURFACE_METRIC)
+    if given.get("method") != "paper":
+        given.refuse("needs --method paper", PAPER_METRIC)
+    return CurveMetric(closed, **given.among(METRIC, CURVE_METRIC, PAPER_METRIC))
+
+
+def _surface_metric(given: Given) -> Any:
+    from flexform.surfaces import SurfaceMetric
+
+    _check_method(given, "meshes", SURFACE_METHODS)
+    given.refuse("is for curves, but these are meshes", CURVE_METRIC, PAPER_METRIC)
+    return SurfaceMetric(**given.among(METRIC, SURFACE_METRIC))
+
+
+def _check_method(given: Given, kind: str, methods: tuple[str, ...]) -> None:
+    if "method" in given and given["method"] not in methods:
+        raise click.UsageError(f"--method for {kind} is {either(methods)}")
