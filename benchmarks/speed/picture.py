@@ -36,6 +36,7 @@ def _lines(axes: Any, table: Table, columns: Sequence[str], unit: str) -> None:
             "o-",
             label=name.split(",")[0].lower(),
         )
+    axes.tick_params(which="minor", labelbottom=False, labelleft=False)
     axes.set(xlabel=table.header[0].lower(), ylabel=unit)
     axes.legend(frameon=False)
 

@@ -1,13 +1,21 @@
-// Every instruction set that this processor runs, against plain loops in double precision.
+// Every instruction set that this processor runs, or that SIMDe emulates: against plain loops in
+// double precision, and bit for bit against the scalar path.
 #include <doctest/doctest.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "curves/lattice/kernels/kernels.hpp"
+
+#ifdef FLEXFORM_EMULATED
+namespace flexform::kernels {
+extern const Kernels emulated_avx512, emulated_neon;
+}
+#endif
 
 using namespace flexform::kernels;
 
@@ -15,11 +23,21 @@ namespace {
 
 constexpr int kRows = 12, kStride = 80;
 
+// The scalar path comes first.
 std::vector<const Kernels*> runnable() {
   std::vector<const Kernels*> sets;
   for (const char* name : {"scalar", "baseline", "avx2", "avx512"}) {
     if (const Kernels* kernels = find(name)) sets.push_back(kernels);
   }
+#ifdef FLEXFORM_EMULATED
+  const auto renamed = [](const char* name, Kernels kernels) {
+    kernels.name = name;
+    return kernels;
+  };
+  static const Kernels emulated[] = {renamed("emulated AVX-512", emulated_avx512),
+                                     renamed("emulated NEON", emulated_neon)};
+  for (const Kernels& kernels : emulated) sets.push_back(&kernels);
+#endif
   return sets;
 }
 
@@ -90,7 +108,7 @@ TEST_CASE("a band equals the plain dynamic program, with the same bits on every 
 
       std::vector<float> first;
       for (const Kernels* kernels : runnable()) {
-        CAPTURE(kernels->name);
+        INFO(std::string(kernels->name));
         std::vector<float> table((kRows + 4) * row, kUnreachable);
         band.costs = table.data() + 3 * row;
         std::fill_n(band.costs, lanes, 1.0f);
@@ -110,7 +128,9 @@ TEST_CASE("chords are scaled sums of turned segments") {
   for (const int n : {2, 3, 4}) {
     const std::vector<float> segments = random_floats(n * kStride, random);
     const std::vector<float> turn = random_floats(n * n, random), scales = random_floats(3, random);
+    std::vector<float> first;
     for (const Kernels* kernels : runnable()) {
+      INFO(std::string(kernels->name));
       std::vector<float> chords(kLongestStep * n * kStride);
       kernels->sum_chords({21, n, kStride, n * kStride, segments.data(), turn.data(), scales.data(),
                            chords.data()});
@@ -121,6 +141,12 @@ TEST_CASE("chords are scaled sums of turned segments") {
           CHECK(chords[(span * n + 1) * kStride + i] == doctest::Approx(sum * scales[span]));
         }
       }
+      // Each path fills whole vectors, so what lies past the last chord differs.
+      for (auto row = chords.begin(); row != chords.end(); row += kStride) {
+        std::fill(row + 21, row + kStride, 0.0f);
+      }
+      if (first.empty()) first = chords;
+      CHECK(chords == first);
     }
   }
 }
@@ -128,7 +154,9 @@ TEST_CASE("chords are scaled sums of turned segments") {
 TEST_CASE("correlations are sums of shifted products") {
   std::mt19937_64 random(3);
   const std::vector<float> a = random_floats(19, random), b = random_floats(19 + 32, random);
+  std::vector<float> first;
   for (const Kernels* kernels : runnable()) {
+    INFO(std::string(kernels->name));
     std::vector<float> sums(32);
     kernels->correlate(a.data(), b.data(), 19, 32, sums.data());
     for (int shift = 0; shift < 32; ++shift) {
@@ -136,5 +164,7 @@ TEST_CASE("correlations are sums of shifted products") {
       for (int i = 0; i < 19; ++i) sum += a[i] * b[i + shift];
       CHECK(sums[shift] == doctest::Approx(sum));
     }
+    if (first.empty()) first = sums;
+    CHECK(sums == first);
   }
 }

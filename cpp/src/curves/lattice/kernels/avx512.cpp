@@ -7,7 +7,9 @@
 #include <immintrin.h>
 
 // Target attributes, not compiler flags, so that nothing outside this namespace uses AVX-512.
-#if defined(__clang__)
+#if defined(FLEXFORM_EMULATED)
+// The tests run this file under SIMDe, on any processor.
+#elif defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw"))), apply_to = function)
 #elif defined(__GNUC__)
 #pragma GCC target("avx512f,avx512bw")
@@ -60,7 +62,7 @@ const Kernels avx512{"avx512", sum_chords, fill_band, correlate};
 
 }  // namespace flexform::kernels
 
-#ifdef __clang__
+#if defined(__clang__) && !defined(FLEXFORM_EMULATED)
 #pragma clang attribute pop
 #endif
 #endif
