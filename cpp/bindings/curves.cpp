@@ -16,22 +16,29 @@ void bind_options(py::module_& module) {
       .value("uniform", Sampling::uniform)
       .value("optimal", Sampling::optimal)
       .value("both", Sampling::both);
-}
 
-Metric make_metric(bool closed, int samples, bool mirror, bool rotate, bool reverse, bool keep_size,
-                   double detail, bool thorough, Method method, Sampling sampling, double alpha,
-                   double beta, int window) {
-  Options options(closed ? Closure::closed : Closure::open);
-  options.samples = samples;
-  options.mirror = mirror;
-  options.rotate = rotate;
-  options.reverse = reverse;
-  options.keep_size = keep_size;
-  options.detail = detail;
-  options.thorough = thorough;
-  options.method = method;
-  options.paper = {sampling, alpha, beta, window};
-  return Metric(options);
+  // Python sets each of its metric's fields by name.
+  py::class_<Options> options(module, "Options");
+  options.def(py::init([] { return Options(Closure::open); }))
+      .def_readwrite("closed", &Options::closed)
+      .def_readwrite("samples", &Options::samples)
+      .def_readwrite("mirror", &Options::mirror)
+      .def_readwrite("rotate", &Options::rotate)
+      .def_readwrite("reverse", &Options::reverse)
+      .def_readwrite("keep_size", &Options::keep_size)
+      .def_readwrite("detail", &Options::detail)
+      .def_readwrite("thorough", &Options::thorough)
+      .def_readwrite("method", &Options::method);
+  const auto of_paper = [&](const char* name, auto member) {
+    using Value = std::decay_t<decltype(PaperOptions().*member)>;
+    options.def_property(
+        name, [member](const Options& self) { return self.paper.*member; },
+        [member](Options& self, Value value) { self.paper.*member = value; });
+  };
+  of_paper("sampling", &PaperOptions::sampling);
+  of_paper("alpha", &PaperOptions::alpha);
+  of_paper("beta", &PaperOptions::beta);
+  of_paper("window", &PaperOptions::window);
 }
 
 py::dict state_of(const PreparedCurve& curve) {
@@ -40,14 +47,6 @@ py::dict state_of(const PreparedCurve& curve) {
                   "centre"_a = placement.centre, "length"_a = placement.length,
                   "axes"_a = placement.axes, "start"_a = placement.start,
                   "reversed"_a = placement.reversed);
-}
-
-py::dict settings_of(const PreparedCurve& curve) {
-  const Options& options = curve.options();
-  return py::dict("closed"_a = options.closed, "samples"_a = options.samples,
-                  "mirror"_a = options.mirror, "rotate"_a = options.rotate,
-                  "reverse"_a = options.reverse,
-                  "method"_a = py::cast(options.method).attr("name"));
 }
 
 PreparedCurve restore(const Metric& metric, Matrix samples, Texture texture, Matrix midpoints,
@@ -91,13 +90,10 @@ void bind_curves(py::module_ module) {
   py::class_<PreparedCurve>(module, "PreparedCurve")
       .def_property_readonly("dimension", &PreparedCurve::dimension)
       .def("points", &PreparedCurve::points)
-      .def("state", &state_of)
-      .def("settings", &settings_of);
+      .def("state", &state_of);
 
   py::class_<Metric>(module, "Metric")
-      .def(py::init(&make_metric), "closed"_a, "samples"_a, "mirror"_a, "rotate"_a, "reverse"_a,
-           "keep_size"_a, "detail"_a, "thorough"_a, "method"_a, "sampling"_a, "alpha"_a, "beta"_a,
-           "window"_a)
+      .def(py::init<const Options&>())
       .def_property_readonly("symmetric", &Metric::symmetric)
       .def("prepare", &prepare)
       .def("restore", &restore, "samples"_a, "texture"_a, "midpoints"_a, "centre"_a, "length"_a,

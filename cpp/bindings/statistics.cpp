@@ -16,13 +16,10 @@ void bind_statistics(py::module_ module) {
       .def_readonly("distances", &Mean::distances)
       .def_readonly("aligned", &Mean::aligned);
 
-  module.def("geodesic", &curves::geodesic, "metric"_a, "a"_a, "b"_a, "steps"_a,
-             "execution"_a = Execution(), WithoutGil());
-  module.def("transfer", &curves::transfer, "metric"_a, "source"_a, "deformed"_a, "target"_a,
-             "execution"_a = Execution(), WithoutGil());
+  module.def("geodesic", &curves::geodesic, WithoutGil());
+  module.def("transfer", &curves::transfer, WithoutGil());
   module.def("log", &curves::log, WithoutGil());
-  module.def("exp", &curves::exp, "metric"_a, "base"_a, "vectors"_a, "execution"_a = Execution(),
-             WithoutGil());
+  module.def("exp", &curves::exp, WithoutGil());
   module.def(
       "mean",
       [](const curves::Metric& metric, const std::vector<PreparedCurve>& members,

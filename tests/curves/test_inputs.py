@@ -164,3 +164,19 @@ def test_an_array_derived_from_a_prepared_curve_is_an_ordinary_curve():
 def test_curves_prepared_by_another_metric_are_refused():
     with pytest.raises(ValueError, match="prepared by a metric with other settings"):
         ff.CurveMetric(closed=True, samples=50).pairwise(METRIC.prepare([SQUARE]))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"alpha": 9},
+        {"sampling": "both"},
+        {"method": "srv", "window": 3},
+        {"method": "srv", "detail": 2},
+        {"method": "paper", "detail": 0.5},
+    ],
+    ids=str,
+)
+def test_a_setting_that_the_method_would_ignore_is_refused(settings):
+    with pytest.raises(ValueError, match=f"{list(settings)[-1]}.* only for"):
+        ff.CurveMetric(True, **settings)

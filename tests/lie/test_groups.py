@@ -130,3 +130,8 @@ def test_batches_broadcast(rng):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_an_unknown_group_is_refused():
+    with pytest.raises(ValueError, match="name must be one of 'so', 'se', not 'SO'"):
+        ff.lie.Group("SO")

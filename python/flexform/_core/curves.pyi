@@ -10,30 +10,16 @@ class Method:
 class Sampling:
     __members__: ClassVar[dict[str, Sampling]]
 
+class Options: ...
+
 class PreparedCurve:
     @property
     def dimension(self) -> int: ...
     def points(self) -> Floats: ...
     def state(self) -> dict[str, Any]: ...
-    def settings(self) -> dict[str, Any]: ...
 
 class Metric:
-    def __init__(
-        self,
-        closed: bool,
-        samples: int,
-        mirror: bool,
-        rotate: bool,
-        reverse: bool,
-        keep_size: bool,
-        detail: float,
-        thorough: bool,
-        method: Method,
-        sampling: Sampling,
-        alpha: float,
-        beta: float,
-        window: int,
-    ) -> None: ...
+    def __init__(self, options: Options, /) -> None: ...
     @property
     def symmetric(self) -> bool: ...
     def prepare(self, curves: Sequence[Floats], execution: Execution, /) -> list[PreparedCurve]: ...

@@ -12,14 +12,23 @@ class Mean:
     distances: Floats
     aligned: list[Floats]
 
-def geodesic(metric: Metric, a: PreparedCurve, b: PreparedCurve, steps: int, /) -> list[Floats]: ...
+def geodesic(
+    metric: Metric, a: PreparedCurve, b: PreparedCurve, steps: int, execution: Execution, /
+) -> list[Floats]: ...
 def transfer(
-    metric: Metric, source: PreparedCurve, deformed: PreparedCurve, target: PreparedCurve, /
+    metric: Metric,
+    source: PreparedCurve,
+    deformed: PreparedCurve,
+    target: PreparedCurve,
+    execution: Execution,
+    /,
 ) -> Floats: ...
 def log(
     metric: Metric, base: PreparedCurve, curves: Sequence[PreparedCurve], execution: Execution, /
 ) -> Floats: ...
-def exp(metric: Metric, base: PreparedCurve, vectors: Floats, /) -> list[Floats]: ...
+def exp(
+    metric: Metric, base: PreparedCurve, vectors: Floats, execution: Execution, /
+) -> list[Floats]: ...
 def mean(
     metric: Metric,
     curves: Sequence[PreparedCurve],

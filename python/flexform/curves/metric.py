@@ -195,7 +195,8 @@ class CurveMetric(BaseMetric):
         """
         first, last = self._pair(a, b)
         steps = check_integer("steps", steps, most=_MOST_STEPS)
-        return np.array(_core.statistics.geodesic(self._native, first, last, steps))
+        with execution("Geodesic", 1) as running:
+            return np.array(_core.statistics.geodesic(self._native, first, last, steps, running))
 
     def transfer(self, source: ArrayLike, deformed: ArrayLike, target: ArrayLike) -> Floats:
         """Deform ``target`` as ``source`` is deformed into ``deformed``.
@@ -204,7 +205,7 @@ class CurveMetric(BaseMetric):
         """
         with naming_shapes(("source", "deformed", "target")):
             curves = self._natives((source, deformed, target), 1)
-        return _core.statistics.transfer(self._native, *curves)
+        return _core.statistics.transfer(self._native, curves[0], curves[1], curves[2], QUIET)
 
     def mean(
         self,
@@ -266,7 +267,7 @@ class CurveMetric(BaseMetric):
         with naming_shapes(names), execution("Tangent vectors", n_jobs) as running:
             return _core.statistics.log(self._native, origin, curves, running)
 
-    def exp(self, base: ArrayLike, vectors: ArrayLike) -> Floats:
+    def exp(self, base: ArrayLike, vectors: ArrayLike, n_jobs: int | None = None) -> Floats:
         """The curve that each row leads to, as ``(rows, samples, dimension)``, lying over ``base``.
 
         One flat vector gives one ``(samples, dimension)`` curve.
@@ -274,7 +275,8 @@ class CurveMetric(BaseMetric):
         origin, rows = self._one("base", base), np.asarray(vectors, dtype=np.float64)
         if rows.ndim not in (1, 2):
             raise ValueError(f"expected one tangent vector a row, not an array of {rows.shape}")
-        curves = _core.statistics.exp(self._native, origin, np.atleast_2d(rows))
+        with execution("Curves", n_jobs) as running:
+            curves = _core.statistics.exp(self._native, origin, np.atleast_2d(rows), running)
         return np.array(curves).reshape(*rows.shape[:-1], self.samples, origin.dimension)
 
     def pairwise_prepared(
@@ -300,10 +302,13 @@ class CurveMetric(BaseMetric):
 
     @cached_property
     def _native(self) -> _core.curves.Metric:
-        settings = {field.name: getattr(self, field.name) for field in fields(CurveMetric)}
-        settings["method"] = _core.curves.Method.__members__[self.method]
-        settings["sampling"] = _core.curves.Sampling.__members__[self.sampling]
-        return _core.curves.Metric(**settings)
+        options = _core.curves.Options()
+        for name in (field.name for field in fields(CurveMetric)):
+            value = getattr(self, name)
+            if isinstance(value, str):  # a member of one of the core's enums
+                value = getattr(options, name).__members__[value]
+            setattr(options, name, value)
+        return _core.curves.Metric(options)
 
     def _one(self, name: str, curve: ArrayLike) -> _core.curves.PreparedCurve:
         with naming_shapes((name,)):

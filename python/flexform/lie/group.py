@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
+from flexform.base.checks import check_fields
 from flexform.base.means import warn_not_converged, weight_list
 from flexform.base.types import Floats
 
@@ -43,6 +44,9 @@ class Group:
     """
 
     name: Literal["so", "se"]
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     @property
     def _native(self) -> _core.lie.Functions:
