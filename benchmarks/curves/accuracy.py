@@ -17,9 +17,17 @@ from flexform.io import write_masks
 
 HANDWRITING = "character_trajectories"  # where direction and rotation matter
 SETS = (
-    *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
-    *("fighter_jets_161of210", "momocs_bot", "osteosarcoma_cells"),
-    *("momocs_olea", HANDWRITING, "fibre_bundles_3d"),
+    "mpeg7",
+    "kimia99",
+    "kimia216",
+    "swedish_leaf",
+    "flavia_7of32_species",
+    "fighter_jets_161of210",
+    "momocs_bot",
+    "osteosarcoma_cells",
+    "momocs_olea",
+    HANDWRITING,
+    "fibre_bundles_3d",
 )
 TARGETS = {
     "mpeg7": ("bull's eye", 88.5),

@@ -12,8 +12,15 @@ from benchmarks.harness.timing import best_seconds
 from flexform.search.scores import RetrievalScores
 
 SETS = (
-    *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
-    *("osteosarcoma_cells", "momocs_bot", "momocs_olea", "fibre_bundles_3d"),
+    "mpeg7",
+    "kimia99",
+    "kimia216",
+    "swedish_leaf",
+    "flavia_7of32_species",
+    "osteosarcoma_cells",
+    "momocs_bot",
+    "momocs_olea",
+    "fibre_bundles_3d",
 )
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import comb
 
 import numpy as np
+from scipy.stats import special_ortho_group
 
 import flexform as ff
 from benchmarks.harness import Results, Table, Target, part, significant
@@ -43,8 +44,6 @@ def matrix_job(metric: ff.CurveMetric, shapes: Sequence[Floats]) -> Job:
 
 def lifted(shapes: Sequence[Floats]) -> list[Floats]:
     """The same curves laid on a saddle and turned, so that only the dimension differs."""
-    from scipy.stats import special_ortho_group
-
     rng, result = np.random.default_rng(0), []
     for points in shapes:
         x, y = ((points - points.mean(axis=0)) / points.std(axis=0).max()).T
@@ -85,9 +84,8 @@ def pairs(effort: Effort = "full") -> Results:
         seconds = race({name: call for name, (call, _) in jobs.items()}, ROUNDS[effort])
         cost[closed] = {name: 1e6 * seconds[name] / count for name, (_, count) in jobs.items()}
     if effort == "full":  # geomstats has no search for a closed curve's start
-        cost[False]["geomstats"] = 1e6 * best_seconds(
-            geomstats_call(*mixed_curves("open", 2)), rounds=1
-        )
+        call = geomstats_call(*mixed_curves("open", 2))
+        cost[False]["geomstats"] = 1e6 * best_seconds(call, rounds=1)
 
     table = Table(
         ["Method", "Closed, µs", "Times fdasrsf's speed", "Open, µs", "Times fdasrsf's speed"],
@@ -102,33 +100,24 @@ def pairs(effort: Effort = "full") -> Results:
                 [side[name], side[FDASRSF] / side[name]] if name in side else [None] * 2
             )
     yield table
+    yield from pair_targets(cost[True], cost[False])
 
-    outline, stroke = cost[True], cost[False]
-    fibres = "real fibres" if REAL_DATA else "space curves"
-    for name, ratio, bound in (
-        (
-            "Closed pair in `pairwise`, times fdasrsf's speed",
-            outline[FDASRSF] / outline[PAIRWISE],
-            25_000,
-        ),
-        ("Closed pair in `pairwise`, times DTW's speed", outline[DTW] / outline[PAIRWISE], 1),
-        (
-            "Open pair in `pairwise`, times fdasrsf's speed",
-            stroke[FDASRSF] / stroke[PAIRWISE],
-            3_000,
-        ),
-        (
-            "Closed `distance` from raw points, times fdasrsf's speed",
-            outline[FDASRSF] / outline[SINGLE],
-            5_000,
-        ),
+
+def pair_targets(outline: dict[str, float], stroke: dict[str, float]) -> Results:
+    for name, cost, ours, peer, bound in (
+        ("Closed pair in `pairwise`, times fdasrsf's", outline, PAIRWISE, FDASRSF, 25_000),
+        ("Closed pair in `pairwise`, times DTW's", outline, PAIRWISE, DTW, 1),
+        ("Open pair in `pairwise`, times fdasrsf's", stroke, PAIRWISE, FDASRSF, 3_000),
+        ("Closed `distance` from raw points, times fdasrsf's", outline, SINGLE, FDASRSF, 5_000),
     ):
-        yield Target(name, ratio, "at least", bound)
-    yield Target("3D over 2D, closed", outline[IN_3D] / outline[PAIRWISE], "at most", 2)
-    yield Target("3D over 2D, open", stroke[IN_3D] / stroke[PAIRWISE], "at most", 2)
-    yield Target(
-        f"3D {fibres} over 2D open curves", stroke[FIBRES] / stroke[PAIRWISE], "at most", 2
-    )
+        yield Target(f"{name} speed", cost[peer] / cost[ours], "at least", bound)
+    fibres = "real fibres" if REAL_DATA else "space curves"
+    for name, cost, spatial in (
+        ("3D over 2D, closed", outline, IN_3D),
+        ("3D over 2D, open", stroke, IN_3D),
+        (f"3D {fibres} over 2D open curves", stroke, FIBRES),
+    ):
+        yield Target(name, cost[spatial] / cost[PAIRWISE], "at most", 2)
 
 
 @part

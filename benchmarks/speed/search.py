@@ -15,8 +15,14 @@ from benchmarks.harness.memory import MEGABYTE
 from benchmarks.harness.timing import Stopwatch
 
 CLOSED_SETS = (
-    *("mpeg7", "kimia99", "kimia216", "swedish_leaf", "flavia_7of32_species"),
-    *("fighter_jets_161of210", "osteosarcoma_cells", "momocs_bot"),
+    "mpeg7",
+    "kimia99",
+    "kimia216",
+    "swedish_leaf",
+    "flavia_7of32_species",
+    "fighter_jets_161of210",
+    "osteosarcoma_cells",
+    "momocs_bot",
 )
 METRIC = ff.CurveMetric(closed=True, mirror=True)
 
@@ -30,7 +36,7 @@ class Comparison(NamedTuple):
     speed_up: float
 
 
-def comparisons() -> Table:
+def comparison_table() -> Table:
     header = ["Index", "Shapes", "Queries", "Recall", "Query, ms", "Exact, ms", "Speed-up"]
     return Table(header, numbers=significant)
 
@@ -61,7 +67,7 @@ def synthetic(thousands: int = 100) -> Results:
     index.query(batch[:1])
     after = process.memory_info().rss
     found = compare(index, ff.datasets.make_outlines(50, 1, seed=99, variation=1.5))
-    yield comparisons()
+    yield comparison_table()
     yield ["Synthetic outlines, 50 classes", *found]
 
     with tempfile.TemporaryDirectory() as folder:
@@ -81,7 +87,7 @@ def synthetic(thousands: int = 100) -> Results:
 
 @part
 def real() -> Results:
-    yield comparisons()
+    yield comparison_table()
     for title, metric, names in (
         ("Real closed sets, pooled", METRIC, CLOSED_SETS),
         (
@@ -98,7 +104,7 @@ def real() -> Results:
 @part
 def crowded() -> Results:
     """Few classes, with thousands of shapes at nearly the same distance from a query."""
-    yield comparisons()
+    yield comparison_table()
     for title, metric, make in (
         ("Crowded: outlines, 2 classes", METRIC, ff.datasets.make_outlines),
         (
@@ -114,5 +120,5 @@ def crowded() -> Results:
 def surfaces() -> Results:
     index = ff.Index(ff.SurfaceMetric()).add(ff.datasets.make_surfaces(4, 500, vertices=300))
     queries = index.metric.prepare(ff.datasets.make_surfaces(4, 10, vertices=300, seed=99))
-    yield comparisons()
+    yield comparison_table()
     yield ["Synthetic surfaces, already prepared", *compare(index, queries)]

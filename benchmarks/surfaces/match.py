@@ -23,7 +23,7 @@ class Score(NamedTuple):
     seconds: float  # a pair
 
 
-def scores(title: str) -> Table:
+def score_table(title: str) -> Table:
     return Table(
         ["Method", "Pairs", "Median error", "Share under 0.1", "Seconds a pair"], title, significant
     )
@@ -58,7 +58,7 @@ def evaluate_prepared(name: str, step: int) -> Score:
 @part
 def accuracy(step: int = 1) -> Results:
     score = evaluate_prepared("tosca_remeshed", step)
-    yield scores("Within a class, with each mesh prepared once")
+    yield score_table("Within a class, with each mesh prepared once")
     yield ["flexform", *score]
     yield Target("Median error", score.median_error, "at most", 0.035)
     yield Target("Share of pairs under 0.1", score.share_right, "at least", 0.8)
@@ -68,7 +68,7 @@ def accuracy(step: int = 1) -> Results:
 def pyfm(step: int = 24) -> Results:
     data = load_surfaces("tosca_remeshed")
     ours, theirs = (evaluate("tosca_remeshed", m, data, step) for m in (our_match, pyfm_match))
-    yield scores("From arrays to the map")
+    yield score_table("From arrays to the map")
     yield ["flexform", *ours]
     yield ["pyFM", *theirs]
     yield Target("Times the speed of pyFM", theirs.seconds / ours.seconds, "at least", 5)
@@ -76,5 +76,5 @@ def pyfm(step: int = 24) -> Results:
 
 @part
 def species(step: int = 1) -> Results:
-    yield scores("Across gorilla, man and woman")
+    yield score_table("Across gorilla, man and woman")
     yield ["flexform", *evaluate_prepared("tosca_remeshed_noniso", step)]
