@@ -89,6 +89,7 @@ plugins:
             docstring_style: numpy
             docstring_section_style: list
             docstring_options: {warn_missing_types: false}
+            extensions: [docs/grouped_parameters.py]
             filters: ["!^_"]
             inherited_members: true
             members_order: source
