@@ -7,6 +7,7 @@ from . import plot as plot
 from .base.collection import Collection as Collection
 from .base.errors import ShapeError as ShapeError
 from .base.install import cmake_dir as cmake_dir
+from .base.landmarks import with_landmarks as with_landmarks
 from .base.protocols import AveragingMetric as AveragingMetric
 from .base.protocols import Metric as Metric
 from .curves.metric import CurveMetric as CurveMetric
@@ -19,6 +20,7 @@ from .learn.kmeans import KMeans as KMeans
 from .learn.kmedoids import KMedoids as KMedoids
 from .learn.neighbors import KNeighborsClassifier as KNeighborsClassifier
 from .learn.pca import PCA as PCA
+from .learn.shape_space import ShapeSpace as ShapeSpace
 from .pairwise.metric import BaseMetric as BaseMetric
 from .search.index import Index as Index
 from .search.reranking import rerank as rerank

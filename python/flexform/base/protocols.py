@@ -53,7 +53,7 @@ class MeanResult(Protocol):
 
 @runtime_checkable
 class AveragingMetric(Metric, Protocol):
-    """A metric with means and flat coordinates, as `KMeans` and `PCA` need."""
+    """A metric with means and flat coordinates, as `ShapeSpace`, `PCA` and `KMeans` need."""
 
     def geodesic_metric(self) -> "AveragingMetric":
         """The metric whose squared distances ``mean`` minimises. It may be this one."""
@@ -70,10 +70,19 @@ class AveragingMetric(Metric, Protocol):
         """The weighted mean, found in at most ``max_iter`` steps from the shape ``start``."""
 
     def log(self, base: Any, shapes: Iterable[Any], n_jobs: int | None = None) -> Floats:
-        """A row for each shape: its coordinates about ``base``."""
+        """A row for each shape: its tangent vector at ``base``."""
 
     def exp(self, base: Any, vectors: ArrayLike) -> Any:
         """The inverse of ``log``: a shape for each row."""
+
+    def aligned_points(self, base: Any, shapes: Iterable[Any], n_jobs: int | None = None) -> Floats:
+        """Each shape at the points of ``base`` and facing it, as ``(shapes, points, dimension)``.
+
+        They are centred, and have unit centroid size unless the metric keeps size.
+        """
+
+    def shapes_from_points(self, base: Any, points: Floats) -> Any:
+        """The inverse of ``aligned_points``: shapes that lie over ``base``."""
 
 
 @runtime_checkable

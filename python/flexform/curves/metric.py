@@ -279,6 +279,25 @@ class CurveMetric(BaseMetric):
             curves = _core.statistics.exp(self._native, origin, np.atleast_2d(rows), running)
         return np.array(curves).reshape(*rows.shape[:-1], self.samples, origin.dimension)
 
+    def aligned_points(
+        self, base: ArrayLike, shapes: Iterable[ArrayLike], n_jobs: int | None = None
+    ) -> Floats:
+        """Each curve at the samples of ``base`` and facing it: the coordinates of `ShapeSpace`.
+
+        They are centred, and have unit centroid size unless ``keep_size``.
+        """
+        points = self.exp(base, self.log(base, shapes, n_jobs), n_jobs)
+        points -= points.mean(axis=1, keepdims=True)
+        if not self.keep_size:
+            points /= np.linalg.norm(points, axis=(1, 2), keepdims=True)
+        return points
+
+    def shapes_from_points(self, base: ArrayLike, points: Floats) -> Floats:
+        """The inverse of ``aligned_points``: curves that lie over ``base``."""
+        own = self._one("base", base).points()
+        centre: Floats = own.mean(axis=0)
+        return centre + points * (1.0 if self.keep_size else float(np.linalg.norm(own - centre)))
+
     def pairwise_prepared(
         self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
     ) -> Floats:

@@ -7,31 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flexform import _core
+from flexform.base.arrays import AnnotatedArray, as_points
 from flexform.base.errors import ShapeError
 from flexform.base.execution import QUIET, execution
 from flexform.base.protocols import StorableMetric
 from flexform.base.types import Floats
 
 
-def as_points(curve: object) -> Floats:
-    """A (points, dimension) array of doubles. The core checks the values."""
-    if np.ma.is_masked(curve):
-        raise ValueError("it has masked points; remove or fill them")
-    try:
-        points = np.asarray(curve)
-        if points.dtype.kind not in "iufO":
-            raise TypeError(f"its type is {points.dtype}")
-        points = np.asarray(points, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"it is not a rectangular array of real numbers ({error})") from None
-    if points.ndim == 3 and points.shape[1] == 1:  # OpenCV's contours
-        points = points[:, 0]
-    if points.ndim != 2:
-        raise ValueError(f"expected an array of (points, dimension), not of shape {points.shape}")
-    return points
-
-
-class PreparedCurve(np.ndarray[Any, np.dtype[np.float64]]):
+class PreparedCurve(AnnotatedArray):
     """A curve that a metric has resampled, and will not resample again.
 
     It reads as a read-only ``(samples, dimension)`` array in the input's pose and units. Any array
@@ -47,12 +30,6 @@ class PreparedCurve(np.ndarray[Any, np.dtype[np.float64]]):
         curve.native, curve._metric = native, metric
         curve.flags.writeable = False
         return curve
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else array.view(np.ndarray)
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.view(np.ndarray)[key]
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         native = native_of(self)

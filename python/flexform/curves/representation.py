@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flexform import _core
+from flexform.base.arrays import as_points
 from flexform.base.checks import check_choice, check_flag
 from flexform.base.types import Floats
-from flexform.curves.prepared import as_points
 
 _Native = _core.representation.Representation
 _FRAMES = _core.representation.Frame.__members__

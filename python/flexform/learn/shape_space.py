@@ -1,0 +1,84 @@
+"""Shapes as rows of aligned coordinates, for any method that takes a table of numbers."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from flexform.base.checks import check_averaging
+from flexform.base.protocols import AveragingMetric
+from flexform.base.types import Floats
+from flexform.learn.estimator import ShapeEstimator
+
+
+class ShapeSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  # type: ignore[misc]
+    """Turn curves or surfaces into Procrustes coordinates of corresponding points.
+
+    Each shape is matched to the mean, read at the mean's points and turned to face it. It is
+    centred, and has unit centroid size unless the metric keeps size. A row holds x1, y1, x2, y2
+    and so on. The Euclidean distance between two rows is a Procrustes distance.
+
+    Parameters
+    ----------
+    metric : CurveMetric or SurfaceMetric
+    n_jobs : int, optional
+        Threads. By default, every core that the process may use.
+
+    Attributes
+    ----------
+    mean_ : shape
+        The mean of the training shapes, in the pose of the first.
+    n_points_, n_dimensions_ : int
+        A row reshapes to ``(n_points_, n_dimensions_)``.
+    n_iter_ : int
+    converged_ : bool
+        Of the mean.
+
+    Examples
+    --------
+    >>> import flexform as ff
+    >>> boxes = [[(0, 0), (w, 0), (w, 1), (0, 1)] for w in (1.5, 2, 2.5, 3)]
+    >>> space = ff.ShapeSpace(ff.CurveMetric(closed=True))
+    >>> rows = space.fit_transform(boxes)
+    >>> rows.shape, space.inverse_transform(rows).shape
+    ((4, 200), (4, 100, 2))
+    """
+
+    def __init__(self, metric: AveragingMetric, *, n_jobs: int | None = None) -> None:
+        self.metric = metric
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        """Find the mean of the shapes ``X``."""
+        mean = check_averaging(self.metric).mean(X, n_jobs=self.n_jobs)
+        self.mean_, self.n_iter_, self.converged_ = mean.shape, mean.n_iter, mean.converged
+        own_points = self.metric.aligned_points(self.mean_, [self.mean_], self.n_jobs)[0]
+        self.n_points_, self.n_dimensions_ = own_points.shape
+        self._n_features_out = own_points.size
+        return self
+
+    def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
+        """Fit, and return the coordinates of the training shapes."""
+        shapes = check_averaging(self.metric).prepare(X, self.n_jobs)
+        return self.fit(shapes).transform(shapes)
+
+    def transform(self, X: Iterable[Any]) -> Floats:
+        """The coordinates of any shapes, one row each."""
+        check_is_fitted(self)
+        points = self.metric.aligned_points(self.mean_, X, self.n_jobs)
+        return points.reshape(len(points), self._n_features_out)
+
+    def inverse_transform(self, X: ArrayLike) -> Any:
+        """The shape for each row, lying over the mean.
+
+        Curves come as one ``(rows, samples, dimension)`` array.
+        """
+        check_is_fitted(self)
+        rows = check_array(X, dtype=np.float64, input_name="coordinates")
+        if rows.shape[1] != self._n_features_out:
+            raise ValueError(f"rows need {self._n_features_out} columns, not {rows.shape[1]}")
+        points = rows.reshape(len(rows), self.n_points_, self.n_dimensions_)
+        return self.metric.shapes_from_points(self.mean_, points)
