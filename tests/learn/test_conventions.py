@@ -77,7 +77,6 @@ def test_grid_search_over_the_metric(metric, outlines):
 
 
 def test_scores_can_be_a_data_frame(metric, outlines):
-    pytest.importorskip("pandas")
     frame = ff.PCA(metric, 2).set_output(transform="pandas").fit_transform(outlines.shapes)
     assert list(frame.columns) == ["pca0", "pca1"]
 

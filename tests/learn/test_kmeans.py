@@ -62,7 +62,7 @@ def test_trouble_is_reported(metric, outlines):
         assert not ff.KMeans(metric, 3, init=outlines[:3], max_iter=1).fit(outlines).converged_
     with pytest.warns(ConvergenceWarning, match="distinct clusters"):
         ff.KMeans(metric, 4).fit(outlines[[0, 0, 0, 0, 0]])
-    with pytest.raises(ValueError, match="init has 2 curves"):
+    with pytest.raises(ValueError, match="init has 2 shapes"):
         ff.KMeans(metric, 3, init=outlines[:2]).fit(outlines)
 
 

@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
+from sklearn.utils.estimator_checks import check_estimator
 
 import flexform as ff
 
@@ -52,3 +53,21 @@ def test_trouble_is_reported(metric, outlines, rng):
     assert not model.converged_
     with pytest.raises(ValueError, match="a column for each of the 60"):
         model.fit(points**2)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_on_a_precomputed_matrix():
+    results = check_estimator(ff.KMedoids("precomputed", 3), on_fail=None)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    # This one passes 50 x 2 features as distances, which check_nonsquare_error says to refuse.
+    assert failed <= {"check_clustering"}
+    assert len(results) > 40
+
+
+def test_weights_are_solved_exactly(rng):
+    points, weights = rng.normal(size=(14, 2)), rng.integers(1, 9, 14)
+    distances = cdist(points, points)
+    costs = (weights @ distances[:, m].min(axis=1) for m in itertools.combinations(range(14), 3))
+    model = ff.KMedoids("precomputed", 3).fit(distances, sample_weight=weights)
+    assert model.inertia_ == pytest.approx(min(costs))
+    assert model.score(distances, sample_weight=weights) == -model.inertia_

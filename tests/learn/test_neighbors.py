@@ -32,3 +32,8 @@ def test_labels_are_checked(metric, outlines):
         ff.KNeighborsClassifier(metric).fit(outlines.shapes)
     with pytest.raises(ValueError, match="24 shapes but 2 labels"):
         ff.KNeighborsClassifier(metric).fit(outlines, [0, 1])
+
+
+def test_positions_without_distances(metric, outlines):
+    model = ff.KNeighborsClassifier(metric, 3).fit(outlines)
+    assert np.array_equal(model.kneighbors(return_distance=False), model.kneighbors()[1])

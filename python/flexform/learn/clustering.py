@@ -1,15 +1,19 @@
 """What k-means and k-medoids share once they have centres."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from flexform.base.checks import check_count
 from flexform.base.means import warn_not_converged
 from flexform.base.types import Floats, Ints
 from flexform.learn.estimator import ShapeEstimator
+from flexform.learn.sampling import check_weights
 
 
 class CentreClustering(
@@ -20,6 +24,7 @@ class CentreClustering(
 ):
     """Each shape belongs to its nearest centre."""
 
+    n_clusters: int
     _power: int
     """Inertia is the sum of the distances to this power."""
 
@@ -31,9 +36,12 @@ class CentreClustering(
         """The number of the nearest centre, for each shape."""
         return np.asarray(self._checked_distances(X).argmin(axis=1))
 
-    def score(self, X: Iterable[Any], y: object = None) -> float:
+    def score(
+        self, X: Iterable[Any], y: object = None, sample_weight: ArrayLike | None = None
+    ) -> float:
         """The negative of the inertia of these shapes: higher is better."""
-        return -self._inertia(self._checked_distances(X))
+        distances = self._checked_distances(X)
+        return -self._inertia(distances, check_weights(sample_weight, len(distances)))
 
     def _distances(self, X: Iterable[Any]) -> Floats:
         raise NotImplementedError
@@ -42,13 +50,22 @@ class CentreClustering(
         check_is_fitted(self, "labels_")
         return self._distances(X)
 
-    def _inertia(self, distances: Floats) -> float:
-        return float(np.sum(distances.min(axis=1) ** self._power))
+    def _check_weights(self, sample_weight: ArrayLike | None, count: int) -> Floats:
+        """The weights of the training shapes. Those that count must be enough for the clusters."""
+        k = check_count("n_clusters", self.n_clusters, count)
+        weights = check_weights(sample_weight, count)
+        if (weighted := np.count_nonzero(weights)) < k:
+            raise ValueError(f"n_clusters is {k}, but only {weighted} shapes have any weight")
+        return weights
 
-    def _finish(self, distances: Floats, n_iter: int, converged: bool) -> None:
+    def _inertia(self, distances: Floats, weights: Floats) -> float:
+        # Summed exactly, so that the order of the shapes cannot decide when to stop.
+        return math.fsum((weights * distances.min(axis=1) ** self._power).tolist())
+
+    def _finish(self, distances: Floats, weights: Floats, n_iter: int, converged: bool) -> None:
         """Record the fit, from the distances of the training shapes to the final centres."""
         self.labels_ = distances.argmin(axis=1)
-        self.inertia_ = self._inertia(distances)
+        self.inertia_ = self._inertia(distances, weights)
         self.n_iter_ = n_iter
         self.converged_ = converged
         self._n_features_out = distances.shape[1]

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_array, check_non_negative
+from sklearn.utils.validation import check_non_negative, validate_data
 
 from flexform.base.checks import check_count, check_metric
 from flexform.base.protocols import Metric
-from flexform.base.types import Floats
+from flexform.base.types import Floats, Ints
 from flexform.learn.clustering import CentreClustering
-from flexform.learn.medoids import find_medoids, sample_positions
+from flexform.learn.medoids import find_medoids
+from flexform.learn.sampling import order_by_distances, sample_shapes, weighted_sample
 
 
 class KMedoids(CentreClustering):
@@ -19,7 +21,7 @@ class KMedoids(CentreClustering):
 
     Parameters
     ----------
-    metric : CurveMetric, SurfaceMetric or "precomputed"
+    metric : Metric or "precomputed"
         With "precomputed", ``fit`` takes a square distance matrix, and the other methods take one
         with a row for each new shape and a column for each training shape.
     n_clusters : int
@@ -31,7 +33,7 @@ class KMedoids(CentreClustering):
         With more shapes than this, the medoids are the best for a random sample of this size (at
         least twice ``n_clusters``), and every shape is then assigned. None uses all.
     random_state : int, RandomState or None
-        The default gives the same clusters every time.
+        The default gives the same clusters every time, in any order of the shapes.
     n_jobs : int, optional
         Threads. By default, every core that the process may use.
 
@@ -43,7 +45,7 @@ class KMedoids(CentreClustering):
         The medoids, as prepared shapes. None with "precomputed".
     labels_ : array of int
     inertia_ : float
-        The sum of the distances from each medoid to its members.
+        The weighted sum of the distances from each medoid to its members.
     n_iter_ : int
     converged_ : bool
 
@@ -76,47 +78,70 @@ class KMedoids(CentreClustering):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Iterable[Any], y: object = None) -> Self:
-        """Cluster the shapes ``X``."""
+    def fit(
+        self, X: Iterable[Any], y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Cluster the shapes ``X``. A weight of 2 counts a shape twice, and 0 only assigns it."""
         n_init = check_count("n_init", self.n_init)
         max_iter = check_count("max_iter", self.max_iter)
         rng = check_random_state(self.random_state)
-        precomputed = self.metric == "precomputed"
-        data = _matrix(X) if precomputed else check_metric(self.metric).prepare(X, self.n_jobs)
-        k = check_count("n_clusters", self.n_clusters, len(data))
-        limit = len(data) if self.max_samples is None else self.max_samples
-        sample = sample_positions(len(data), max(check_count("max_samples", limit), 2 * k), rng)
-        if isinstance(data, list):
-            costs = self.metric.pairwise([data[i] for i in sample], n_jobs=self.n_jobs)
+        data: Any = self._square_matrix(X) if self._is_precomputed else self._prepare(X)
+        weights = self._check_weights(sample_weight, len(data))
+        sample, sample_weights, costs = self._sample(data, weights, rng)
+
+        medoids = find_medoids(costs, sample_weights, self.n_clusters, rng, n_init, max_iter)
+        self.medoid_indices_ = np.sort(sample[medoids.positions])
+        if self._is_precomputed:
+            self.cluster_centers_ = None
+            distances = data[:, self.medoid_indices_]
         else:
-            costs = _matrix(data, len(data)).T[np.ix_(sample, sample)]
-
-        medoids = find_medoids(costs, k, rng, n_init, max_iter)
-        self.medoid_indices_ = sample[medoids.positions]
-        self.cluster_centers_ = None if precomputed else [data[i] for i in self.medoid_indices_]
-        self._training_size = len(data)
-        whole = len(sample) == len(data)
-        distances = costs[medoids.positions].T if whole else self._distances(data)
-        self._finish(distances, medoids.passes, medoids.converged)
+            self.cluster_centers_ = [data[i] for i in self.medoid_indices_]
+            whole = len(sample) == len(data)
+            distances = costs[self.medoid_indices_].T if whole else self._distances(data)
+        self._finish(distances, weights, medoids.passes, medoids.converged)
         return self
-
-    def _distances(self, X: Iterable[Any]) -> Floats:
-        if self.cluster_centers_ is None:
-            return _matrix(X, self._training_size)[:, self.medoid_indices_]
-        return np.transpose(self.metric.pairwise(self.cluster_centers_, X, self.n_jobs))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.two_d_array = self.metric == "precomputed"
+        inputs = tags.input_tags
+        inputs.pairwise = inputs.two_d_array = inputs.positive_only = self._is_precomputed
+        inputs.three_d_array = not self._is_precomputed
         return tags
 
+    @property
+    def _is_precomputed(self) -> bool:
+        return isinstance(self.metric, str) and self.metric == "precomputed"
 
-def _matrix(distances: Any, columns: int | None = None) -> Floats:
-    matrix: Floats = check_array(distances, dtype=np.float64, input_name="distances")
-    check_non_negative(matrix, "KMedoids")
-    if columns not in (None, matrix.shape[1]):
-        raise ValueError(
-            f"the distances need a column for each of the {columns} training shapes, "
-            f"but their shape is {matrix.shape}"
-        )
-    return matrix
+    def _prepare(self, X: Iterable[Any]) -> list[Any]:
+        return check_metric(self.metric).prepare(X, self.n_jobs)
+
+    def _sample(
+        self, data: Any, weights: Floats, rng: np.random.RandomState
+    ) -> tuple[Ints, Floats, Floats]:
+        """The candidates for medoids, their weights, and the distance from each to each."""
+        limit = len(data) if self.max_samples is None else self.max_samples
+        size = max(check_count("max_samples", limit), 2 * self.n_clusters)
+        if self._is_precomputed:
+            sample, weights = weighted_sample(order_by_distances(data), weights, size, rng)
+            return sample, weights, data.T[np.ix_(sample, sample)]
+        sample, weights = sample_shapes(self.metric, data, weights, size, rng, self.n_jobs)
+        return sample, weights, self.metric.pairwise([data[i] for i in sample], n_jobs=self.n_jobs)
+
+    def _distances(self, X: Iterable[Any]) -> Floats:
+        if self.cluster_centers_ is None:
+            return self._matrix(X, reset=False)[:, self.medoid_indices_]
+        return np.transpose(self.metric.pairwise(self.cluster_centers_, X, self.n_jobs))
+
+    def _matrix(self, distances: Any, reset: bool) -> Floats:
+        matrix: Floats = validate_data(self, distances, dtype=np.float64, reset=reset)
+        check_non_negative(matrix, "KMedoids")
+        return matrix
+
+    def _square_matrix(self, distances: Any) -> Floats:
+        matrix = self._matrix(distances, reset=True)
+        if matrix.shape[0] != matrix.shape[1]:
+            raise ValueError(
+                f"the distances need a column for each of the {len(matrix)} training shapes, "
+                f"but their shape is {matrix.shape}"
+            )
+        return matrix

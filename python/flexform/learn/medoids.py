@@ -2,15 +2,18 @@
 
 Every swap of a medoid for a candidate is priced in one pass over the candidate's row, and taken
 eagerly, as in FasterPAM (Schubert and Rousseeuw, 2021).
+The libraries that have it are under the GPL.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from flexform.base.types import Floats, Ints
+from flexform.learn.sampling import order_by_distances
 
 _CANDIDATES_AT_ONCE = 16
+_LEAST_GAIN = 1e-12  # of the cost: a swap must gain more than rounding can
 
 
 @dataclass(frozen=True)
@@ -22,16 +25,20 @@ class Medoids:
 
 
 def find_medoids(
-    costs: Floats, k: int, rng: np.random.RandomState, n_init: int = 10, max_iter: int = 100
+    costs: Floats,
+    weights: Floats,
+    k: int,
+    rng: np.random.RandomState,
+    n_init: int = 10,
+    max_iter: int = 100,
 ) -> Medoids:
-    """The best local optimum from ``n_init`` random starts."""
-    runs = (_swap(costs, _spread_out(costs, k, rng), max_iter) for _ in range(n_init))
-    return min(runs, key=lambda run: run.cost)
-
-
-def sample_positions(count: int, limit: int, rng: np.random.RandomState) -> Ints:
-    """Every position below ``count``, or ``limit`` of them at random, in rising order."""
-    return np.sort(rng.permutation(count)[:limit]).astype(np.int64)
+    """The best local optimum from ``n_init`` random starts, whatever the order of the shapes."""
+    order = order_by_distances(costs)
+    ordered = costs[np.ix_(order, order)]
+    ordered *= weights[order] / weights.max()
+    runs = (_swap(ordered, _spread_out(ordered, k, rng), max_iter) for _ in range(n_init))
+    best = min(runs, key=lambda run: run.cost)
+    return replace(best, positions=order[best.positions])
 
 
 def _spread_out(costs: Floats, k: int, rng: np.random.RandomState) -> Ints:
@@ -39,9 +46,8 @@ def _spread_out(costs: Floats, k: int, rng: np.random.RandomState) -> Ints:
     medoids = [rng.randint(len(costs))]
     least = costs[medoids[0]].copy()
     while len(medoids) < k:
-        odds = (
-            least + np.finfo(float).tiny
-        )  # Copies of medoids are drawn when nothing else is left.
+        # Copies of medoids are drawn when nothing else is left.
+        odds = least + np.finfo(float).tiny
         odds[medoids] = 0
         medoids.append(rng.choice(len(costs), p=odds / odds.sum()))
         np.minimum(least, costs[medoids[-1]], out=least)
@@ -71,7 +77,7 @@ def _swap(costs: Floats, medoids: Ints, max_iter: int) -> Medoids:
             totals = np.bincount(slots.ravel(), orphaned.ravel(), k * len(rows)).reshape(-1, k)
             totals = totals + after_adding.sum(axis=1, keepdims=True)
             candidate, leaver = divmod(int(totals.argmin()), k)
-            if totals[candidate, leaver] < first.sum() * (1 - 1e-12):
+            if totals[candidate, leaver] < first.sum() * (1 - _LEAST_GAIN):
                 medoids[leaver], swapped = start + candidate, True
                 owners, first, second = _two_nearest(costs, medoids, ceiling)
-    return Medoids(np.sort(medoids), float(first.sum()), passes, converged=not swapped)
+    return Medoids(medoids, float(first.sum()), passes, converged=not swapped)

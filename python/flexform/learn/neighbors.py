@@ -22,7 +22,7 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
 
     Parameters
     ----------
-    metric : CurveMetric or SurfaceMetric
+    metric : Metric
     n_neighbors : int
         How many shapes vote. A tied vote goes to the tied class with the nearest shape.
     weights : "uniform" or "distance"
@@ -74,17 +74,22 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
         return self
 
     def kneighbors(
-        self, X: Iterable[Any] | None = None, n_neighbors: int | None = None
-    ) -> tuple[Floats, Ints]:
+        self,
+        X: Iterable[Any] | None = None,
+        n_neighbors: int | None = None,
+        return_distance: bool = True,
+    ) -> Any:
         """The distances and positions of the nearest training shapes, nearest first.
 
-        Without ``X``, here and in ``predict``, each training shape is compared with the others.
+        With ``return_distance=False``, the positions alone. Without ``X``, here and in
+        ``predict``, each training shape is compared with the others.
         """
         check_is_fitted(self)
         wanted = self.n_neighbors if n_neighbors is None else n_neighbors
         k = check_count("n_neighbors", wanted, len(self._shapes) - (X is None))
         queries = None if X is None else self.metric.prepare(X, self.n_jobs)
-        return nearest(self.metric, queries, self._shapes, k, self.n_jobs)
+        distances, positions = nearest(self.metric, queries, self._shapes, k, self.n_jobs)
+        return (distances, positions) if return_distance else positions
 
     def predict(self, X: Iterable[Any] | None) -> NDArray[Any]:
         """The class of each shape."""
