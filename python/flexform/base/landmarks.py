@@ -79,13 +79,13 @@ def landmarks_of(shape: object) -> Floats | None:
 
 
 def _checked(points: ArrayLike, dimension: int) -> Floats:
-    landmarks = np.array(points, dtype=np.float64)
+    landmarks: Floats = np.ma.array(points, dtype=np.float64, copy=True).filled(np.nan)
     if landmarks.ndim != 2 or landmarks.shape[1] != dimension:
         raise ValueError(
             f"landmarks are rows of {dimension} coordinates, not an array of shape "
             f"{landmarks.shape}; for numbers of points, pass points[numbers]"
         )
-    missing = np.ma.getmaskarray(points).any(axis=1) | ~np.isfinite(landmarks).all(axis=1)
+    missing = ~np.isfinite(landmarks).all(axis=1)
     if missing.any():
         raise ValueError(f"landmark {missing.argmax()} is missing, or not finite")
     landmarks.flags.writeable = False

@@ -68,7 +68,7 @@ class ShapeSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimat
     def transform(self, X: Iterable[Any]) -> Floats:
         """The coordinates of any shapes, one row each."""
         check_is_fitted(self)
-        points = self.metric.aligned_points(self.mean_, X, self.n_jobs)
+        points: Floats = self.metric.aligned_points(self.mean_, X, self.n_jobs)
         return points.reshape(len(points), self._n_features_out)
 
     def inverse_transform(self, X: ArrayLike) -> Any:

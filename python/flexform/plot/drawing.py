@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
+from flexform.base.arrays import as_points
 from flexform.base.errors import ShapeError
 from flexform.base.types import Floats
-from flexform.curves.prepared import as_points
 from flexform.plot.render import is_mesh, render
 from flexform.plot.style import tint
 

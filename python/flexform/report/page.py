@@ -11,8 +11,8 @@ import jinja2
 import numpy as np
 
 from flexform import __version__, plot
+from flexform.base.arrays import as_points
 from flexform.base.protocols import AveragingMetric, CurveMatchingMetric, ExplainedMetric
-from flexform.curves.prepared import as_points
 from flexform.io import write_table
 from flexform.plot.render import is_mesh
 from flexform.plot.sheets import evenly
