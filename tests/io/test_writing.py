@@ -1,13 +1,15 @@
 import csv
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 from drawing import signed_area
 
 import flexform as ff
-from flexform.io import write_curves, write_masks, write_table
+from flexform.io import write_curves, write_landmarks, write_masks, write_mesh, write_table
 
 AWKWARD = ["=1+1", "'=1", "@a", "-1", "#3", "a,b", 'say "x"', "a;=1", "é", "<script>", "007", "1.0"]
 
@@ -59,3 +61,43 @@ def test_names_cannot_lead_masks_out_of_their_folder(tmp_path):
     data = replace(ff.datasets.make_outlines(1, 1), names=["../a"], labels=np.array([".."]))
     (path,) = write_masks(tmp_path / "out", data)
     assert path.resolve().parent.parent == tmp_path.resolve() / "out"
+
+
+def test_a_ply_file_as_another_library_reads_it(tmp_path, meshes, rng):
+    vertices, faces = meshes[0]
+    colours, values = rng.random(vertices.shape), rng.normal(size=len(vertices))
+    write_mesh(tmp_path / "a.ply", meshes[0], values={"quality": values}, colours=colours)
+    theirs = trimesh.load(tmp_path / "a.ply", process=False)
+    for shape in ff.read_surfaces(tmp_path / "a.ply")[0], (theirs.vertices, theirs.faces):
+        np.testing.assert_array_equal(shape[0], vertices)
+        np.testing.assert_array_equal(shape[1], faces)
+    np.testing.assert_allclose(theirs.visual.vertex_colors[:, :3] / 255, colours, atol=0.002)
+    stored = theirs.metadata["_ply_raw"]["vertex"]["data"]["quality"]
+    np.testing.assert_allclose(stored, values, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"values": {"a\nb": [1, 2, 3]}}, "not a name"),
+        ({"values": {"x": [1, 2, 3]}}, "taken"),
+        ({"values": {"a": [1, 2]}}, "each of the 3 vertices"),
+        ({"colours": 9.0 * np.eye(3)}, "floats from 0 to 1"),
+    ],
+)
+def test_faulty_values_for_a_mesh(tmp_path, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        write_mesh(tmp_path / "a.ply", (np.eye(3), [[0, 1, 2]]), **settings)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_text_of_landmark_files(tmp_path):
+    points = [[1.5, 2, 3], [np.nan] * 3]
+    write_landmarks(tmp_path / "a.tps", {"one\nLM=2": points})
+    assert (tmp_path / "a.tps").read_text() == "LM3=2\n1.5 2.0 3.0\nNA NA NA\nID=one LM_2\n"
+    write_landmarks(tmp_path / "a.mrk.json", points)
+    (markup,) = json.loads((tmp_path / "a.mrk.json").read_text())["markups"]
+    assert (markup["type"], markup["name"], markup["coordinateSystem"]) == ("Fiducial", "a", "LPS")
+    assert [point["positionStatus"] for point in markup["controlPoints"]] == ["defined", "missing"]
+    write_landmarks(tmp_path / "a.fcsv", points[:1])
+    assert (tmp_path / "a.fcsv").read_text().splitlines()[3].startswith("1,1.5,2.0,3.0,")

@@ -30,6 +30,10 @@ class Collection(Sequence[Shape], Generic[Shape]):
         What the reader noticed about a shape, by name, such as a cut by the image border.
     skipped : dict
         The cause for each file or shape that was left out.
+    landmarks : dict
+        The ``(landmarks, dimension)`` array that came with a shape, by name. A missing one is NaN.
+    unit : str or None
+        Of the coordinates, such as "µm", where the files give it.
     """
 
     shapes: list[Shape]
@@ -38,6 +42,8 @@ class Collection(Sequence[Shape], Generic[Shape]):
     closed: bool | None = None
     notes: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    landmarks: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    unit: str | None = None
 
     def __post_init__(self) -> None:
         for what, values in (("names", self.names), ("labels", self.labels)):
@@ -65,6 +71,7 @@ class Collection(Sequence[Shape], Generic[Shape]):
             names=names,
             labels=None if self.labels is None else np.asarray(self.labels)[chosen],
             notes={name: self.notes[name] for name in names if name in self.notes},
+            landmarks={name: self.landmarks[name] for name in names if name in self.landmarks},
         )
 
     def __repr__(self) -> str:

@@ -3,7 +3,11 @@
 from flexform.io.curves.reading import CURVE_SUFFIXES, read_curves
 from flexform.io.records import ReadError, ReadWarning
 from flexform.io.surfaces import SURFACE_SUFFIXES, read_surfaces
-from flexform.io.writing import write_curves, write_masks, write_table
+from flexform.io.writing.curves import write_curves
+from flexform.io.writing.landmarks import write_landmarks
+from flexform.io.writing.masks import write_masks
+from flexform.io.writing.meshes import write_mesh, write_surfaces
+from flexform.io.writing.tables import write_table
 
 __all__ = [
     "CURVE_SUFFIXES",
@@ -13,6 +17,9 @@ __all__ = [
     "read_curves",
     "read_surfaces",
     "write_curves",
+    "write_landmarks",
     "write_masks",
+    "write_mesh",
+    "write_surfaces",
     "write_table",
 ]

@@ -15,6 +15,7 @@ from flexform.io.limits import MAX_TEXT_BYTES, check_archive, check_limit
 
 Row = tuple[str, ...]
 
+REMARKS_MARK = "flexform "  # before the JSON that flexform leaves in another format's comments
 COMMENT_MARKS = ("#", "%", "//")
 _FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
 _PLAIN_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")

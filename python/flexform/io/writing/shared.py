@@ -1,0 +1,53 @@
+"""What the writers of every kind of shape share."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flexform.base.collection import Collection
+from flexform.base.files import PathLike, atomic_path
+
+
+def chosen_suffix(path: PathLike, *suffixes: str) -> str:
+    for suffix in suffixes:
+        if Path(path).name.lower().endswith(suffix):
+            return suffix
+    raise ValueError(f"cannot write {path}: its name must end in {' or '.join(suffixes)}")
+
+
+def check_names(names: Sequence[str]) -> None:
+    if len(names) == 0:
+        raise ValueError("there are no shapes to write")
+    if len({str(name).strip() for name in names} - {""}) < len(names):
+        raise ValueError("the shapes need names that differ and are not blank")
+
+
+def save_text(path: PathLike, text: str) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def offsets_of(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return np.cumsum([0, *map(len, parts)])
+
+
+def save_packed(path: PathLike, arrays: Mapping[str, Any], shapes: Collection[Any]) -> None:
+    """Write an .npz file of ``arrays`` and of all that the collection says about its shapes."""
+    packed = {**arrays, "names": np.array(shapes.names, dtype=str)}
+    if shapes.labels is not None:
+        packed["labels"] = np.array(shapes.labels, dtype=str)
+    if shapes.closed is not None:
+        packed["closed"] = np.array(shapes.closed)
+    if shapes.unit:
+        packed["unit"] = np.array(shapes.unit)
+    if shapes.notes:
+        packed["notes"] = np.array([shapes.notes.get(name, "") for name in shapes.names])
+    if shapes.landmarks:
+        none = np.asarray(next(iter(shapes.landmarks.values())))[:0]
+        parts = [shapes.landmarks.get(name, none) for name in shapes.names]
+        packed |= {"landmarks": np.concatenate(parts), "landmark_offsets": offsets_of(parts)}
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, **packed)
