@@ -1,5 +1,6 @@
 """A metric as plain JSON values, for stores and index files."""
 
+import inspect
 import json
 from typing import Any
 
@@ -17,6 +18,11 @@ def metric_record(metric: StorableMetric) -> dict[str, Any]:
         "definition": metric.definition,
         "settings": json.loads(json.dumps(metric.settings(), default=_plain)),
     }
+
+
+def default_settings(metric: StorableMetric) -> dict[str, Any]:
+    parameters = inspect.signature(type(metric)).parameters.values()
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
 
 
 def _plain(value: object) -> Any:

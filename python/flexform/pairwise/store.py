@@ -1,96 +1,139 @@
 """A matrix on disk that is filled tile by tile, and survives a kill at any moment.
 
-The format is in docs/reference/store.md.
+A job locks its store and holds the files open, so even if the folder is deleted and used again,
+one job's tiles cannot reach another's matrix. The format is in docs/reference/store.md.
 """
 
-import json
 import os
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 import numpy as np
 
-from flexform.base.files import PathLike, atomic_path
+from flexform.base.files import PathLike, naming_full_disk
 from flexform.base.types import Floats
+from flexform.pairwise.manifest import Job, read_manifest, write_manifest
 
-_VERSION = 1
 _DTYPE = np.dtype("<f8")
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 
 
 class TileStore:
-    """The folder for one job. ``job`` holds everything that the matrix depends on."""
+    """The folder for one job."""
 
-    def __init__(
-        self, folder: PathLike, job: dict[str, Any], shape: tuple[int, int], tile: int
-    ) -> None:
-        self._folder = Path(folder)
+    def __init__(self, folder: PathLike, job: Job) -> None:
+        self._folder = Path(folder).absolute()
         self._manifest = self._folder / "manifest.json"
         self._finished = self._folder / "distances.npy"
         self._unfinished = self._folder / "unfinished.bin"
         self._marks = self._folder / "tiles.bin"
-        self._shape = shape
+        self._job = job
         self._pending: list[int] = []
         self._checkpoint_time = time.monotonic()
-        if not self._manifest.exists():
-            self._create({"version": _VERSION, **job, "tile": tile})
-        self.tile = self._read_manifest(job)
 
     @property
     def is_finished(self) -> bool:
-        return self._finished.exists()
+        return self._manifest.exists() and self._finished.exists()
 
-    def begin(self, tiles: int) -> list[int]:
-        """Start or resume, and list the numbers of the tiles that are still to do."""
+    @contextmanager
+    def claimed(self, tile: int) -> Iterator[int]:
+        """Keep other jobs out. Yields the store's tile size, which is ``tile`` if it is new."""
+        from filelock import FileLock, Timeout
+
+        if self._folder.is_file():
+            raise ValueError(f"the store {self._folder} must be a folder, but it is a file")
+        with naming_full_disk(self._folder), ExitStack() as stack:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._check_not_foreign()
+            try:
+                stack.enter_context(FileLock(self._folder / ".lock", timeout=0))
+            except Timeout:
+                raise ValueError(
+                    f"the store {self._folder} is in use by another job; "
+                    "wait for it to end, or use another folder"
+                ) from None
+            if not self._manifest.exists():
+                self._check_space()
+                write_manifest(self._manifest, self._job, tile)
+            yield read_manifest(self._manifest, self._job)
+
+    @contextmanager
+    def filling(self, tiles: int) -> Iterator[list[int]]:
+        """Start or resume. Yields the tiles still to do, and finishes the store once they are."""
         if not self._can_resume(tiles):
             self._allocate(tiles)
         self._offset = np.load(self._unfinished, mmap_mode="r").offset
-        return [number for number, mark in enumerate(self._marks.read_bytes()) if mark != 1]
+        with self._unfinished.open("rb+") as values, self._marks.open("rb+") as marks:
+            self._values_file, self._marks_file = values, marks
+            try:
+                yield [number for number, mark in enumerate(marks.read()) if mark != 1]
+            finally:
+                self._checkpoint()
+            self._check_still_there()
+        self._unfinished.replace(self._finished)
+        self._marks.unlink(missing_ok=True)
 
     def write(self, row: int, column: int, block: Floats) -> None:
         # Plain writes: pages dirtied through a memory map would count as this process's memory.
-        with self._unfinished.open("rb+") as file:
-            for i, values in enumerate(np.ascontiguousarray(block, dtype=_DTYPE), start=row):
-                file.seek(self._offset + (i * self._shape[1] + column) * _DTYPE.itemsize)
-                file.write(values.data)
+        file, columns = self._values_file, self._job.shape[1]
+        for i, values in enumerate(np.ascontiguousarray(block, dtype=_DTYPE), start=row):
+            file.seek(self._offset + (i * columns + column) * _DTYPE.itemsize)
+            file.write(values.data)
+        file.flush()
 
     def mark_done(self, number: int) -> None:
         self._pending.append(number)
         if time.monotonic() - self._checkpoint_time >= _SECONDS_BETWEEN_CHECKPOINTS:
-            self.checkpoint()
-
-    def checkpoint(self) -> None:
-        """Record the tiles written so far, but only once their values have reached the disk."""
-        if not self._pending:
-            return
-        with self._unfinished.open("rb+") as file:
-            os.fsync(file.fileno())
-        with self._marks.open("rb+") as file:
-            for number in self._pending:
-                file.seek(number)
-                file.write(b"\1")
-        self._pending.clear()
-        self._checkpoint_time = time.monotonic()
-
-    def finish(self) -> None:
-        self.checkpoint()
-        self._unfinished.replace(self._finished)
-        self._marks.unlink()
+            self._checkpoint()
+            self._check_still_there()
 
     def matrix(self) -> Floats:
-        """The finished matrix, as a read-only memory map."""
+        """The finished matrix, as a read-only memory map. Readers need no lock."""
+        read_manifest(self._manifest, self._job)
         matrix = self._open_matrix(self._finished)
+        read_manifest(self._manifest, self._job)  # in case another job took the folder meanwhile
         if matrix is None:
             raise ValueError(f"{self._finished} is damaged; delete it to compute it again")
         return matrix
 
+    def _checkpoint(self) -> None:
+        """Record the tiles written so far, but only once their values have reached the disk."""
+        done, self._pending = self._pending, []
+        if done:
+            os.fsync(self._values_file.fileno())
+            for number in done:
+                self._marks_file.seek(number)
+                self._marks_file.write(b"\1")
+            self._marks_file.flush()
+        self._checkpoint_time = time.monotonic()
+
+    def _check_still_there(self) -> None:
+        if not _is_at(self._values_file, self._unfinished):
+            raise OSError(f"the store {self._folder} was deleted or moved while this job ran")
+
+    def _check_not_foreign(self) -> None:
+        # Listed first: a job that starts meanwhile writes its manifest before any other file.
+        has_files = any(not entry.name.startswith(".") for entry in self._folder.iterdir())
+        if has_files and not self._manifest.exists():
+            raise ValueError(f"{self._folder} holds other files; a new store needs an empty folder")
+
+    def _check_space(self) -> None:
+        rows, columns = self._job.shape
+        needed, free = rows * columns * _DTYPE.itemsize, shutil.disk_usage(self._folder).free
+        if needed > free:
+            raise ValueError(
+                f"a {rows} x {columns} matrix needs {needed / 1e9:.3g} GB, "
+                f"but the disk of {self._folder} has {free / 1e9:.3g} GB free"
+            )
+
     def _open_matrix(self, path: Path) -> Floats | None:
         with suppress(FileNotFoundError, ValueError, EOFError):
             matrix: Floats = np.load(path, mmap_mode="r")
-            if matrix.shape == self._shape and matrix.dtype == _DTYPE:
+            if matrix.shape == self._job.shape and matrix.dtype == _DTYPE:
                 return matrix
         return None
 
@@ -98,64 +141,21 @@ class TileStore:
         has_marks = self._marks.exists() and self._marks.stat().st_size == tiles
         return has_marks and self._open_matrix(self._unfinished) is not None
 
-    def _create(self, manifest: dict[str, Any]) -> None:
-        if self._folder.is_file():
-            raise ValueError(f"the store {self._folder} must be a folder, but it is a file")
-        self._folder.mkdir(parents=True, exist_ok=True)
-        if any(not entry.name.startswith(".") for entry in self._folder.iterdir()):
-            raise ValueError(f"{self._folder} holds other files; a new store needs an empty folder")
-        self._check_space()
-        with atomic_path(self._manifest) as scratch:
-            scratch.write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-
-    def _read_manifest(self, job: dict[str, Any]) -> int:
-        """Check that the store is this job's, and return its tile size."""
-        try:
-            manifest = json.loads(self._manifest.read_bytes())
-            newer = manifest["version"] > _VERSION
-            changed = [] if newer else [key for key in job if manifest[key] != job[key]]
-            tile = 1 if newer else int(manifest["tile"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise ValueError(f"{self._manifest} is damaged, or not a flexform store's") from error
-        if newer:
-            raise ValueError(f"the store {self._folder} was made by a newer flexform; upgrade")
-        if changed:
-            raise ValueError(
-                f"the store {self._folder} was made with {_difference(changed[0], manifest, job)}; "
-                "use another folder, or delete this one to start again"
-            )
-        if tile < 1:
-            raise ValueError(f"{self._manifest} is damaged: its tile size is {tile}")
-        return tile
-
-    def _check_space(self) -> None:
-        needed = self._shape[0] * self._shape[1] * _DTYPE.itemsize
-        free = shutil.disk_usage(self._folder).free
-        if needed > free:
-            raise ValueError(
-                f"a {self._shape[0]} x {self._shape[1]} matrix needs {needed / 1e9:.3g} GB, "
-                f"but the disk of {self._folder} has {free / 1e9:.3g} GB free"
-            )
-
     def _allocate(self, tiles: int) -> None:
         # The marks go first and come back last, so that they never describe another file.
         self._marks.unlink(missing_ok=True)
         self._unfinished.unlink(missing_ok=True)
         self._check_space()
-        header = {"descr": _DTYPE.str, "fortran_order": False, "shape": self._shape}
+        rows, columns = self._job.shape
+        header = {"descr": _DTYPE.str, "fortran_order": False, "shape": (rows, columns)}
         with self._unfinished.open("xb") as file:
             np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call, unused-ignore]
-            file.truncate(file.tell() + self._shape[0] * self._shape[1] * _DTYPE.itemsize)
+            file.truncate(file.tell() + rows * columns * _DTYPE.itemsize)
         self._marks.write_bytes(bytes(tiles))
 
 
-def _difference(key: str, stored: dict[str, Any], job: dict[str, Any]) -> str:
-    if key == "settings" and isinstance(stored[key], dict):
-        old, new = stored[key], job[key]
-        name = next(name for name in {**old, **new} if old.get(name, ...) != new.get(name, ...))
-        return f"other settings ({name}={old.get(name)!r}, not {new.get(name)!r})"
-    if key == "metric":
-        return f"another metric ({stored[key]})"
-    if key == "definition":
-        return "a release of flexform that defines the distance differently"
-    return "other shapes, or the same in another order"
+def _is_at(file: IO[bytes], path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except OSError:
+        return False

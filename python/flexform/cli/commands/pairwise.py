@@ -1,6 +1,5 @@
 """``flexform pairwise``."""
 
-import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -81,9 +80,6 @@ def _write_matrix(path: Path | None, matrix: "Floats", names: Mapping[str, list[
             if path.suffix.lower() == ".npz":
                 arrays: dict[str, Any] = {"distances": matrix, **names}
                 np.savez(file, **arrays)
-            elif isinstance(matrix, np.memmap):  # a store's: it may be larger than memory
-                with Path(str(matrix.filename)).open("rb") as stored:
-                    shutil.copyfileobj(stored, file)
             else:
                 np.save(file, matrix)
     if path:
