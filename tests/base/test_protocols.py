@@ -50,6 +50,12 @@ class Pointwise:
     def exp(self, base, vectors):
         return base + np.reshape(vectors, (-1, *base.shape))
 
+    def aligned_points(self, base, shapes, n_jobs=None):
+        return np.array(list(shapes))
+
+    def shapes_from_points(self, base, points):
+        return points
+
 
 @pytest.fixture
 def boxes(rng):

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import numpy as np
 
 from flexform.base.errors import ShapeError
-from flexform.base.protocols import AveragingMetric, Metric
+from flexform.base.protocols import AveragingMetric, Metric, StorableMetric
 
 _LARGEST_INTEGER = 2**31 - 1  # that the core holds
 
@@ -103,6 +103,13 @@ def check_averaging(metric: object) -> AveragingMetric:
     if not isinstance(checked, AveragingMetric):
         name = type(metric).__name__
         raise TypeError(f"a {name} cannot average shapes; KMedoids works with any metric")
+    return checked
+
+
+def check_storable(metric: object) -> StorableMetric:
+    checked = check_metric(metric)
+    if not isinstance(checked, StorableMetric):
+        raise TypeError(f"a {type(metric).__name__} cannot be stored: subclass flexform.BaseMetric")
     return checked
 
 

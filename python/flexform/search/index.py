@@ -1,5 +1,6 @@
 """Nearest-shape search in a large collection."""
 
+import threading
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -7,16 +8,23 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform.base.checks import check_comparable, check_count, check_metric
+from flexform.base.checks import (
+    check_comparable,
+    check_count,
+    check_flag,
+    check_metric,
+    check_storable,
+)
 from flexform.base.collection import Collection
 from flexform.base.errors import naming_shapes
 from flexform.base.files import PathLike
-from flexform.base.protocols import Metric, ShortlistingMetric, StorableMetric
+from flexform.base.protocols import Metric, ShortlistingMetric
 from flexform.base.types import Floats, Ints
 from flexform.search.index_file import Contents, read_index, write_index
 from flexform.search.nearest import nearest, nearest_by_shortlist
 
 _ALWAYS_EXACT = 1000
+_SHORTLIST_PER_ROOT, _SHORTLIST_PER_RESULT, _SHORTEST_LIST = 6, 40, 400
 _DESCRIPTORS_TO_VERIFY = 16
 
 
@@ -25,6 +33,8 @@ class Index:
 
     A cheap descriptor picks a shortlist, and the metric ranks it. So every distance returned is a
     true one, but in a large index a near shape is now and then missed.
+
+    Threads may share an index. A query or a save sees each ``add`` wholly or not at all.
 
     Parameters
     ----------
@@ -43,9 +53,13 @@ class Index:
 
     def __init__(self, metric: Metric) -> None:
         self._metric = check_metric(metric)
+        self._lock = threading.Lock()  # for adding; readers need none
+        # These only grow, and nothing beyond `_count` is read. So an add takes effect in the one
+        # step that raises the count, whatever other threads or Ctrl-C do.
         self._shapes: list[Any] = []
         self._names: list[str] = []
-        self._descriptor_batches: list[NDArray[np.float32]] = []
+        self._descriptors = np.empty((0, 0), dtype=np.float32)
+        self._count = 0
 
     @property
     def metric(self) -> Metric:
@@ -57,14 +71,23 @@ class Index:
         return self._names
 
     def __len__(self) -> int:
-        return len(self._shapes)
+        return self._count
 
-    def __getitem__(self, position: int) -> Any:
+    def __getitem__(self, position: int | slice) -> Any:
         """The shape at a position, in prepared form."""
-        return self._shapes[position]
+        if isinstance(position, slice):
+            return self._shapes[: self._count][position]
+        return self._shapes[range(self._count)[position]]
 
     def __repr__(self) -> str:
         return f"<Index of {len(self)} shapes under {self._metric!r}>"
+
+    def __getstate__(self) -> Contents:
+        return self._contents()
+
+    def __setstate__(self, contents: Contents) -> None:
+        Index.__init__(self, contents.metric)
+        self._append(contents.shapes, contents.names, contents.descriptors)
 
     def add(
         self, shapes: Iterable[Any], names: Iterable[str] | None = None, n_jobs: int | None = None
@@ -83,12 +106,8 @@ class Index:
             raise ValueError(f"there are {len(shapes)} shapes but {len(given)} names")
         with naming_shapes(given):
             prepared = self._metric.prepare(shapes, n_jobs)
-            check_comparable(self._metric, self._shapes, prepared)
-        if not prepared:
-            return self
-        self._descriptor_batches.append(_describe(self._metric, prepared, n_jobs))
-        self._names += given or map(str, range(len(self), len(self) + len(prepared)))
-        self._shapes += prepared
+            if prepared:
+                self._append(prepared, given, _describe(self._metric, prepared, n_jobs))
         return self
 
     def query(
@@ -121,26 +140,25 @@ class Index:
             Nearest first. ``distances[i, j]`` is ``metric.distance(shapes[i], self[p])``, where
             ``p`` is ``positions[i, j]``.
         """
-        if not self._shapes:
+        if not (count := self._count):
             raise ValueError("the index is empty: add shapes before querying it")
-        k = min(check_count("k", k), len(self))
+        k = min(check_count("k", k), count)
         if shortlist is None:
-            shortlist = max(int(6 * np.sqrt(len(self))), 40 * max(k, 10))
+            by_size = int(_SHORTLIST_PER_ROOT * np.sqrt(count))
+            shortlist = max(by_size, _SHORTLIST_PER_RESULT * k, _SHORTEST_LIST)
         if check_count("shortlist", shortlist) < k:
             raise ValueError(f"a shortlist of {shortlist} cannot hold k={k} results")
         queries = self._metric.prepare(shapes, n_jobs)
-        exact = exact or not queries or len(self) <= max(_ALWAYS_EXACT, shortlist)
-        if exact or not isinstance(self._metric, ShortlistingMetric):
-            return nearest(self._metric, queries, self._shapes, k, n_jobs)
+        exact = check_flag("exact", exact) or count <= max(_ALWAYS_EXACT, shortlist)
+        if exact or not queries or not isinstance(self._metric, ShortlistingMetric):
+            return nearest(self._metric, queries, self._shapes[:count], k, n_jobs)
         return nearest_by_shortlist(
-            self._metric, queries, self._shapes, self._descriptors(), k, shortlist, n_jobs
+            self._metric, queries, self._shapes, self._descriptors[:count], k, shortlist, n_jobs
         )
 
     def save(self, path: PathLike) -> None:
         """Write one file, atomically; docs/reference/index-file.md has the format."""
-        write_index(
-            path, Contents(_storable(self._metric), self._names, self._shapes, self._descriptors())
-        )
+        write_index(path, self._contents())
 
     @classmethod
     def load(cls, path: PathLike, metric: Metric | None = None) -> Self:
@@ -148,12 +166,11 @@ class Index:
 
         So an index that was saved with a metric of your own needs that ``metric`` again.
         """
-        contents, definition = read_index(path, None if metric is None else _storable(metric))
+        contents, definition = read_index(path, None if metric is None else check_storable(metric))
         index = cls(contents.metric)
-        index._names, index._shapes = contents.names, contents.shapes
         if contents.shapes:
-            index._descriptor_batches = [_current_descriptors(contents)]
-        if definition < contents.metric.definition:
+            index._append(contents.shapes, contents.names, _current_descriptors(contents))
+        if definition < check_storable(contents.metric).definition:
             warnings.warn(
                 f"{path} was saved under an earlier definition of the distance. Queries use the "
                 "present one, so their distances differ from those that the old release gave",
@@ -161,17 +178,32 @@ class Index:
             )
         return index
 
-    def _descriptors(self) -> NDArray[np.float32]:
-        batches = self._descriptor_batches
-        if len(batches) > 1:
-            batches = self._descriptor_batches = [np.concatenate(batches)]
-        return batches[0] if batches else np.empty((0, 0), dtype=np.float32)
+    def _append(
+        self, prepared: list[Any], names: list[str] | None, descriptors: NDArray[np.float32]
+    ) -> None:
+        with self._lock:
+            start, end = self._count, self._count + len(prepared)
+            check_comparable(self._metric, self._shapes[: min(start, 1)], prepared)
+            if start == 0:
+                self._descriptors = descriptors
+            else:
+                self._make_room(end)
+                self._descriptors[start:end] = descriptors
+            self._shapes[start:] = prepared
+            self._names[start:] = names or map(str, range(start, end))
+            self._count = end
 
+    def _make_room(self, rows: int) -> None:
+        """Grow by half, so that adding shapes one by one takes linear time."""
+        if rows > len(self._descriptors):
+            larger = np.empty((rows + rows // 2, self._descriptors.shape[1]), dtype=np.float32)
+            larger[: self._count] = self._descriptors[: self._count]
+            self._descriptors = larger
 
-def _storable(metric: Metric) -> StorableMetric:
-    if not isinstance(metric, StorableMetric):
-        raise TypeError(f"a {type(metric).__name__} cannot be stored: subclass flexform.BaseMetric")
-    return metric
+    def _contents(self) -> Contents:
+        count = self._count
+        names, shapes = self._names[:count], self._shapes[:count]
+        return Contents(self._metric, names, shapes, self._descriptors[:count])
 
 
 def _describe(metric: Metric, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:

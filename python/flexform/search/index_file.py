@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import flexform
+from flexform.base.checks import check_storable
 from flexform.base.files import PathLike, atomic_path
-from flexform.base.protocols import StorableMetric
+from flexform.base.protocols import Metric, StorableMetric
 from flexform.pairwise.metric import BaseMetric
 from flexform.pairwise.settings import metric_record
 
@@ -37,10 +38,21 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class Contents:
-    metric: StorableMetric
+    metric: Metric
     names: list[str]
     shapes: list[Any]
     descriptors: NDArray[np.float32]
+
+    def fault(self) -> str | None:
+        """Why these cannot be an index. What ``load`` would refuse is never saved."""
+        names, descriptors = self.names, self.descriptors
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            return "its names are not a list of strings"
+        if descriptors.ndim != 2 or not len(names) == len(self.shapes) == len(descriptors):
+            return "its names, shapes and descriptors differ in number"
+        if descriptors.dtype != np.float32 or not np.isfinite(descriptors).all():
+            return "its descriptors are not finite single-precision numbers"
+        return None
 
 
 class _UnsuitableError(Exception):
@@ -48,8 +60,11 @@ class _UnsuitableError(Exception):
 
 
 def write_index(path: PathLike, contents: Contents) -> None:
+    metric = check_storable(contents.metric)
+    if fault := contents.fault():
+        raise ValueError(f"cannot save the index to {path}: {fault}")
     starts = range(0, len(contents.shapes), _BATCH)
-    header = {"format": _FORMAT, "version": _VERSION, **metric_record(contents.metric)}
+    header = {"format": _FORMAT, "version": _VERSION, **metric_record(metric)}
     header |= {"batches": len(starts), "names": contents.names}
     with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
 
@@ -60,7 +75,7 @@ def write_index(path: PathLike, contents: Contents) -> None:
         archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1))
         write_array("descriptors", contents.descriptors)
         for batch, start in enumerate(starts):
-            packed = contents.metric.pack(contents.shapes[start : start + _BATCH])
+            packed = metric.pack(contents.shapes[start : start + _BATCH])
             for name, array in packed.items():
                 write_array(f"shapes/{batch}/{name}", array)
 
@@ -91,14 +106,10 @@ def _read(file: IO[bytes], given: StorableMetric | None) -> tuple[Contents, int]
             members = folders[f"shapes/{batch}"]
             shapes += metric.unpack({Path(m).stem: _read_array(archive, m) for m in members})
         descriptors = _read_array(archive, "descriptors.npy")
-    names = header["names"]
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise ValueError("its names are not a list of strings")
-    if descriptors.ndim != 2 or not len(names) == len(shapes) == len(descriptors):
-        raise ValueError("its names, shapes and descriptors differ in number")
-    if descriptors.dtype != np.float32 or not np.isfinite(descriptors).all():
-        raise ValueError("its descriptors are not finite single-precision numbers")
-    return Contents(metric, names, shapes, descriptors), header["definition"]
+    contents = Contents(metric, header["names"], shapes, descriptors)
+    if fault := contents.fault():
+        raise ValueError(fault)
+    return contents, header["definition"]
 
 
 def _restore_metric(header: dict[str, Any], given: StorableMetric | None) -> StorableMetric:
