@@ -1,5 +1,6 @@
 """One self-contained web page that describes a collection of shapes."""
 
+import threading
 from typing import Any
 
 from flexform.base.checks import check_metric
@@ -10,6 +11,10 @@ from flexform.base.protocols import Metric
 from flexform.report.analysis import Analysis, analyse
 
 __all__ = ["Analysis", "write_report"]
+
+# matplotlib and scikit-learn set and restore process-wide styles and warnings filters as they work.
+# Two reports that overlapped would restore each other's, and leave them changed for good.
+_one_at_a_time = threading.Lock()
 
 
 def write_report(
@@ -41,7 +46,7 @@ def write_report(
 
     if not isinstance(shapes, Collection):
         raise TypeError("shapes must be a Collection, as in ff.Collection(arrays, names, labels)")
-    with atomic_path(path) as scratch:
+    with _one_at_a_time, atomic_path(path) as scratch:
         analysis = analyse(shapes, check_metric(metric), n_clusters, max_shapes, seed, n_jobs)
         scratch.write_text(render_page(analysis, title), encoding="utf-8", errors="replace")
     return analysis
