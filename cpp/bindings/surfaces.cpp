@@ -50,15 +50,15 @@ void bind_codes(py::module_& module) {
   });
   py::class_<SparseCodes>(module, "SparseCodes")
       .def(py::init([](std::vector<double> values, std::vector<int> rows,
-                       std::vector<std::int64_t> starts, Indices first_copy) {
-        return SparseCodes{std::move(starts),
-                           std::move(rows),
-                           std::move(values),
-                           {},
-                           {},
-                           {},
-                           std::move(first_copy),
-                           {}};
+                       std::vector<std::int64_t> starts, Indices first_copy,
+                       const CodeOptions& options) {
+        SparseCodes codes;
+        codes.starts = std::move(starts);
+        codes.rows = std::move(rows);
+        codes.values = std::move(values);
+        codes.first_copy = std::move(first_copy);
+        codes.options = options;
+        return codes;
       }));
   module.def(
       "code_distance",
@@ -70,7 +70,7 @@ void bind_codes(py::module_& module) {
 }
 
 void bind_matching(py::module_& module) {
-  py::class_<MatchModel>(module, "MatchModel");
+  py::class_<MatchModel>(module, "MatchModel").def("eigenvalues", &MatchModel::eigenvalues);
   module.attr("MAX_CODE_SAMPLES") = kMaxCodeSamples;
   module.def("match_models", &match_models, WithoutGil());
   module.def(
@@ -119,6 +119,9 @@ void bind_surfaces(py::module_ module) {
       .def_readonly("vertices", &Surface::vertices)
       .def_readonly("faces", &Surface::faces)
       .def("validate", py::overload_cast<const Surface&>(&validate), WithoutGil());
+
+  module.def("triangulate", py::overload_cast<const Indices&, const Indices&>(&triangulate),
+             WithoutGil());
 
   module.attr("STRAINS") = kStrains;
   module.attr("DENSITY_BANDS") = kDensityBands;

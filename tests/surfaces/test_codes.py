@@ -223,3 +223,11 @@ def test_equation_21_needs_a_permutation():
         code_distance(blob(80), blob(90))
     with pytest.raises(ValueError, match="exactly once"):
         code_distance(blob(), blob(), np.zeros(80, dtype=int))
+
+
+def test_codes_are_compared_only_under_their_own_model():
+    mesh = blob()
+    for codes in (ff.sparse_codes(mesh, "lp"), ff.sparse_codes(mesh, penalty=0.1)):
+        assert code_distance(codes, mesh).distance == code_distance(mesh, codes).distance == 0
+        with pytest.raises(ValueError, match="same model and penalty"):
+            code_distance(codes, ff.sparse_codes(mesh))

@@ -110,8 +110,37 @@ def test_what_the_spectrum_cannot_take_is_refused():
         ff.SurfaceMetric().prepare([blob(20)])
     with pytest.raises(ff.ShapeError, match="do not sample a surface"):
         ff.SurfaceMetric().prepare([np.outer(np.arange(100), [1, 2, 3])])
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        (POINTS, FACES),
+        [POINTS, FACES],
+        [POINTS, FACES + 1.0],
+        [POINTS.tolist(), FACES.tolist()],
+        [POINTS, None],
+        [creature(), POINTS, FACES],
+    ],
+)
+def test_faces_are_never_taken_for_a_point_cloud(shapes):
     with pytest.raises(ValueError, match="put a single one in a list"):
-        ff.SurfaceMetric().pairwise(blob())
+        ff.SurfaceMetric().pairwise(shapes)
+    with pytest.raises(ValueError, match="put a single one in a list"):
+        ff.SurfaceMetric().match(*shapes[-2:])
+
+
+def test_clouds_of_voxels_are_not_taken_for_a_mesh():
+    voxels = grid(20, 14)[0].astype(int)
+    assert ff.SurfaceMetric().distance(voxels, voxels + 3) < 1e-6
+
+
+@pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
+def test_an_index_takes_the_smallest_mesh_that_the_distance_takes(metric):
+    count = {"spectral": 31, "paper": 50}.get(metric.method, 8)
+    shapes = [blob(count), blob(count, 1)]
+    distances, _ = ff.Index(metric).add(shapes).query(shapes[:1], k=2)
+    assert distances[0, 1] == metric.distance(*shapes)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +153,9 @@ def test_what_the_spectrum_cannot_take_is_refused():
         {"smoothing": -1},
         {"strain": "no"},
         {"samples": 100},
+        {"method": "codes", "eigenvalues": 12},
+        {"method": "codes", "strain": False},
+        {"method": "paper", "smoothing": 0},
         {"method": "codes", "samples": 1001},
         {"method": "paper", "samples": 0},
         {"method": "paper", "samples": 4001},

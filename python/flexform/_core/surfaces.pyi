@@ -21,6 +21,8 @@ class Surface:
     def faces(self) -> _Indices: ...
     def validate(self) -> None: ...
 
+def triangulate(sizes: _Indices, corners: _Indices, /) -> _Indices: ...
+
 class CodeModel:
     affine: CodeModel
     sparse: CodeModel
@@ -39,7 +41,7 @@ class CodeOptions:
 
 class SparseCodes:
     def __init__(
-        self, values: Floats, rows: NDArray[Any], starts: NDArray[Any], first_copy: _Indices, /
+        self, values: Floats, rows: NDArray[Any], starts: NDArray[Any], first_copy: _Indices, options: CodeOptions, /
     ) -> None: ...
 
 # values, rows, starts, objectives, lambdas, converged, first_copy, vertices
@@ -81,7 +83,8 @@ def spectral_distances(
     /,
 ) -> Floats: ...
 
-class MatchModel: ...
+class MatchModel:
+    def eigenvalues(self) -> Floats: ...
 
 def match_models(
     surfaces: Sequence[Surface], smoothing: int, execution: Execution, /

@@ -30,11 +30,8 @@ def as_indices(values: ArrayLike, what: str = "faces") -> Ints:
 
 def fan_triangles(sizes: ArrayLike, corners: ArrayLike) -> Ints:
     """Cut polygons, given as their sizes and all their corners in a row, into triangles."""
-    counts, flat = as_indices(sizes), as_indices(corners)
-    fans = np.maximum(counts - 2, 0)
-    first = np.repeat(np.cumsum(counts) - counts, fans)
-    step = np.arange(fans.sum()) - np.repeat(np.cumsum(fans) - fans, fans)
-    return np.column_stack([flat[first], flat[first + step + 1], flat[first + step + 2]])
+    counts, flat = (as_indices(values).astype(np.int32) for values in (sizes, corners))
+    return _core.surfaces.triangulate(counts, flat).astype(np.int64)
 
 
 def _face_array(faces: Any) -> Ints:
@@ -72,6 +69,29 @@ def core_surface(shape: Any) -> _core.surfaces.Surface:
     surface = _core.surfaces.Surface(points.astype(np.float64), _face_array(faces).astype(np.int32))
     surface.validate()
     return surface
+
+
+def is_split_mesh(first: Any, second: Any) -> bool:
+    """Whether two shapes are really vertices and their faces, which would pass for a point cloud.
+
+    A cloud of voxels has whole coordinates too, but they do not run through the other's rows.
+    """
+    if not (_is_table(first) and (second is None or _is_table(second))):
+        return False
+    if second is None:
+        return True
+    try:
+        faces = _face_array(second)
+    except ValueError:
+        return False
+    in_range = faces.size > 0 and faces.min() >= 0 and faces.max() <= len(first)
+    return bool(in_range and 2 * len(np.unique(faces)) > len(first))
+
+
+def _is_table(shape: Any) -> bool:
+    if isinstance(shape, np.ndarray):
+        return shape.ndim == 2
+    return isinstance(shape, list | tuple) and len(shape) > 2
 
 
 def split_rows(joined: NDArray[Any], offsets: ArrayLike, what: str) -> list[Any]:

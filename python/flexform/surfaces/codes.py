@@ -11,7 +11,7 @@ from flexform.base.checks import check_choice, check_integer, check_number
 from flexform.base.execution import execution
 from flexform.base.meshes import as_indices
 from flexform.base.types import Floats, Ints
-from flexform.surfaces.prepared import blaming, to_core
+from flexform.surfaces.prepared import at_position, to_core
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array
@@ -37,6 +37,8 @@ class SparseCodes:
         that no face uses has -1, and an empty code.
     vertices : (n, 3) array
         What was coded: centred, at unit area or, for a point cloud, unit root-mean-square radius.
+    model, penalty
+        What they were made with.
     """
 
     matrix: "csc_array"
@@ -45,6 +47,8 @@ class SparseCodes:
     solved: NDArray[np.bool_]
     first_copy: Ints
     vertices: Floats
+    model: Model
+    penalty: float
 
     @property
     def objective(self) -> float:
@@ -122,19 +126,15 @@ def sparse_codes(
     >>> print(codes.matrix.sum(axis=0)[:3].round(9))
     [1. 1. 1.]
     """
-    return _codes(shape, 0, code_options(model, solver, penalty, memory), n_jobs)
-
-
-def _codes(shape: Any, position: int, options: core.CodeOptions, n_jobs: int | None) -> SparseCodes:
     from scipy.sparse import csc_array
 
-    with execution("Coding", n_jobs) as run, blaming(position):
+    options = code_options(model, solver, penalty, memory)
+    with execution("Coding", n_jobs) as run, at_position(0):
         result = core.sparse_codes(to_core(shape), options, run)
     values, rows, starts, objectives, lambdas, solved, first_copy, vertices = result
     matrix = csc_array((values, rows, starts), shape=(len(vertices), len(vertices)))
-    return SparseCodes(
-        matrix, objectives, lambdas, solved.astype(bool), first_copy.astype(np.int64), vertices
-    )
+    by_vertex = objectives, lambdas, solved.astype(bool), first_copy.astype(np.int64), vertices
+    return SparseCodes(matrix, *by_vertex, model, float(penalty))
 
 
 def code_distance(
@@ -145,7 +145,8 @@ def code_distance(
     Parameters
     ----------
     a, b : surfaces, or the results of ``sparse_codes``
-        With equally many vertices. Surfaces are given the default codes.
+        With equally many vertices. A surface is coded with the model and penalty of the other
+        argument, or else with the defaults. Two codes must agree in both.
     target_of : (n,) array, optional
         The vertex of ``b`` for each vertex of ``a``: a permutation. By default, the same number.
 
@@ -157,16 +158,22 @@ def code_distance(
     >>> round(code_distance((vertices, faces), (2 * vertices + 1, faces)).distance, 6)
     0.0
     """
-    options = code_options("affine")
-    sides = []
-    for position, shape in enumerate((a, b)):
-        codes = (
-            shape if isinstance(shape, SparseCodes) else _codes(shape, position, options, n_jobs)
-        )
-        matrix = codes.matrix
-        first_copy = codes.first_copy.astype(np.int32)
-        sides.append(core.SparseCodes(matrix.data, matrix.indices, matrix.indptr, first_copy))
-    targets = np.arange(len(first_copy)) if target_of is None else as_indices(target_of, "targets")
+    known = [shape for shape in (a, b) if isinstance(shape, SparseCodes)]
+    model, penalty = (known[0].model, known[0].penalty) if known else ("affine", 1.0)
+    both = [a, b]
+    for position, shape in enumerate(both):
+        if not isinstance(shape, SparseCodes):
+            with at_position(position):
+                both[position] = sparse_codes(shape, model, penalty=penalty, n_jobs=n_jobs)
+    count = len(both[0].vertices)
+    targets = np.arange(count) if target_of is None else as_indices(target_of, "targets")
     if targets.ndim != 1:
         raise ValueError(f"target_of must have one number a vertex, not the shape {targets.shape}")
-    return CodeDistance(*core.code_distance(sides[0], sides[1], targets.astype(np.int32)))
+    first, second = map(_core_codes, both)
+    return CodeDistance(*core.code_distance(first, second, targets.astype(np.int32)))
+
+
+def _core_codes(codes: SparseCodes) -> core.SparseCodes:
+    matrix, options = codes.matrix, code_options(codes.model, penalty=codes.penalty)
+    first_copy = codes.first_copy.astype(np.int32)
+    return core.SparseCodes(matrix.data, matrix.indices, matrix.indptr, first_copy, options)

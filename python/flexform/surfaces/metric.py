@@ -1,56 +1,25 @@
 """Distances and correspondences between surfaces."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform import _core
-from flexform._core import surfaces as core
 from flexform.base.checks import check_fields
 from flexform.base.collection import names_of
-from flexform.base.errors import ShapeError, naming_shapes
+from flexform.base.errors import naming_shapes
 from flexform.base.execution import execution
-from flexform.base.types import Floats, Ints
+from flexform.base.types import Floats
 from flexform.pairwise.metric import BaseMetric
-from flexform.surfaces import prepared as storage
-from flexform.surfaces.codes import Model, code_options, sparse_codes
-from flexform.surfaces.prepared import PreparedSurface, Signature, blaming, to_core
-
-Method = Literal["spectral", "codes", "paper"]
-Result = TypeVar("Result")
+from flexform.surfaces.codes import Model
+from flexform.surfaces.match import SurfaceMatch
+from flexform.surfaces.methods import METHODS, Method
+from flexform.surfaces.prepared import as_prepared_list
 
 _RESOLUTION = 1e-6
-_CODE_QUANTILES = np.linspace(0.02, 0.98, 32)
-
-
-@dataclass(frozen=True, eq=False)
-class SurfaceMatch:
-    """A dense correspondence from one surface to another.
-
-    Attributes
-    ----------
-    target_of : (n,) array of int
-        The vertex of ``b`` for each vertex of ``a``, both in the order in which they were given.
-    mirrored : bool or None
-        Whether the map turns the surface over, as between a left and a right hand.
-    distortion : float or None
-        How much the map changes geodesic distances, on average, as a share of their mean. The
-        paper's method gives neither this nor ``mirrored``.
-    """
-
-    target_of: Ints
-    mirrored: bool | None
-    distortion: float | None
-    _distance: float | Callable[[], float] = field(repr=False)
-
-    @cached_property
-    def distance(self) -> float:
-        """The same as ``SurfaceMetric.distance``. It is computed when first read."""
-        return self._distance() if callable(self._distance) else self._distance
 
 
 @dataclass(frozen=True)
@@ -88,7 +57,7 @@ class SurfaceMetric(BaseMetric):
     True
     """
 
-    method: Method = "spectral"
+    method: Literal["spectral", "codes", "paper"] = "spectral"
     eigenvalues: int = 30
     smoothing: int = 3
     strain: bool = True
@@ -99,12 +68,22 @@ class SurfaceMetric(BaseMetric):
 
     def __post_init__(self) -> None:
         check_fields(self)
-        if self.method == "spectral" and (self.samples, self.model) != (None, None):
-            raise ValueError('samples and model are for the methods "codes" and "paper"')
-        if self.samples is not None and self.samples < 1:
-            raise ValueError("samples must be positive, or None")
-        core.SpectrumOptions(self.eigenvalues, self.smoothing).validate()
-        self.pairwise_prepared([], None, 1)  # the core checks the other settings
+        used = vars(self._method)
+        for setting in fields(SurfaceMetric)[1:]:
+            if setting.name not in used and getattr(self, setting.name) != setting.default:
+                raise ValueError(f"the method {self.method!r} has no use for {setting.name}")
+
+    @cached_property
+    def _method(self) -> Method:
+        kind = METHODS[self.method]
+        method: Method = kind(**{name: getattr(self, name) for name in _settings_of(self.method)})
+        return method
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """The metric of a saved file, which may hold settings that its method never used."""
+        method = settings["method"]
+        return cls(method, **{k: v for k, v in settings.items() if k in _settings_of(method)})
 
     @property
     def symmetric(self) -> bool:
@@ -113,10 +92,7 @@ class SurfaceMetric(BaseMetric):
     @property
     def explanation(self) -> str:
         """A sentence for the Methods of a report."""
-        by = "their sparse codes, after Gao and Zhou (2014)"
-        if self.method == "spectral":
-            by = "their Laplace-Beltrami spectra"
-        return f"Surfaces were compared by {by}, whatever their position and size."
+        return f"Surfaces were compared by {self._method.compares_by}."
 
     @property
     def resolution(self) -> float:
@@ -131,15 +107,8 @@ class SurfaceMetric(BaseMetric):
         flexform.ShapeError
             A ValueError that names the surface and the cause.
         """
-        if _is_one_mesh(shapes):
-            raise ValueError("this takes a sequence of surfaces: put a single one in a list")
         with naming_shapes(names_of(shapes)), execution("Preparing", n_jobs) as run:
-            prepared = self._checked(shapes, run)
-            if self.method == "spectral":
-                return self._with_signatures(prepared, run)
-            if self.method == "codes":
-                self._match_models(prepared, run)
-            return prepared
+            return self._method.prepare(as_prepared_list(shapes), run)
 
     def distance(self, a: Any, b: Any) -> float:
         """The distance between two surfaces."""
@@ -159,125 +128,29 @@ class SurfaceMetric(BaseMetric):
         >>> print(len(vertices) - 1 - match.target_of[:4])
         [0 1 2 3]
         """
-        with execution("Matching", n_jobs) as run:
-            pair = self._checked([a, b], run)
-            if self.method == "paper":
-                first, second = map(to_core, pair)
-                distance, targets = core.paper_match(first, second, self._paper_options(), run)
-                return SurfaceMatch(targets.astype(np.int64), None, None, distance)
-            model_a, model_b = self._match_models(pair, run)
-            targets, mirrored, distortion = core.match(model_a, model_b, run)
-        # The result keeps the two meshes, but not the far larger models made here.
+        pair = as_prepared_list([a, b])
+        # The result keeps the two meshes, but not the far larger models that matching makes.
         kept = [s if s is p else replace(p, _cache={}) for s, p in zip((a, b), pair, strict=True)]
-        later = partial(self.distance, *kept)
-        return SurfaceMatch(targets.astype(np.int64), mirrored, distortion, later)
-
-    def _checked(self, shapes: Iterable[Any], run: _core.Execution) -> list[PreparedSurface]:
-        prepared = []
-        for position, shape in enumerate(shapes):
-            with blaming(position):
-                prepared.append(storage.as_prepared(shape))
-                if self.method == "paper" and self not in prepared[-1]._cache:
-                    core.validate_for_paper(to_core(shape), self._paper_options(), run)
-                    prepared[-1]._cache[self] = True
-        return prepared
+        with execution("Matching", n_jobs) as run:
+            return self._method.match(pair, partial(self.distance, *kept), run)
 
     def pairwise_prepared(
         self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
     ) -> Floats:
-        def both(
-            convert: Callable[[Sequence[Any]], list[Result]],
-        ) -> tuple[list[Result], list[Result] | None]:
-            return convert(rows), None if columns is None else convert(columns)
-
         with execution("Comparing", n_jobs) as run:
-            if self.method == "spectral":
-                spectra = both(lambda shapes: [shape.signature.to_core() for shape in shapes])
-                return core.spectral_distances(*spectra, self.strain, run)
-            if self.method == "paper":
-                surfaces = both(lambda shapes: [to_core(shape) for shape in shapes])
-                return core.paper_distances(*surfaces, self._paper_options(), run)
-            models = both(lambda shapes: self._match_models(shapes, run))
-            samples = self.samples or core.MAX_CODE_SAMPLES
-            return core.matched_code_distances(
-                *models, samples, code_options(self.model or "affine"), run
-            )
-
-    def _paper_options(self) -> core.PaperOptions:
-        return core.PaperOptions(code_options(self.model or "sparse"), self.samples or 0)
-
-    def _with_signatures(
-        self, prepared: Sequence[PreparedSurface], run: _core.Execution
-    ) -> list[PreparedSurface]:
-        settings = self.eigenvalues, self.smoothing
-        options = core.SpectrumOptions(*settings)
-        spectra = _for_some(
-            prepared,
-            lambda shape: shape.signature is None or shape.signature.settings != settings,
-            lambda surfaces: core.spectra(surfaces, options, run),
-        )
-        return [
-            replace(shape, signature=Signature.from_core(spectra[i], self.smoothing))
-            if i in spectra
-            else shape
-            for i, shape in enumerate(prepared)
-        ]
-
-    def _match_models(
-        self, prepared: Sequence[PreparedSurface], run: _core.Execution
-    ) -> list[core.MatchModel]:
-        key = "match", self.smoothing
-        models = _for_some(
-            prepared,
-            lambda shape: key not in shape._cache,
-            lambda surfaces: core.match_models(surfaces, self.smoothing, run),
-        )
-        for position, model in models.items():
-            prepared[position]._cache[key] = model
-        return [shape._cache[key] for shape in prepared]
+            return self._method.distances(rows, columns, run)
 
     def descriptors(self, prepared: Sequence[Any], n_jobs: int | None) -> NDArray[np.float32]:
-        if self.method == "paper":
-            codes = (
-                sparse_codes(shape, self.model or "sparse", n_jobs=n_jobs) for shape in prepared
-            )
-            rows = [np.quantile(abs(c.matrix).sum(axis=0), _CODE_QUANTILES) for c in codes]
-            return np.array(rows, dtype=np.float32).reshape(-1, len(_CODE_QUANTILES))
+        """One row a surface. Rows that are near each other make a search's shortlist."""
         with execution("Describing", n_jobs) as run:
-            signed = self._with_signatures(prepared, run)
-        rows = [core.spectral_coordinates(p.signature.to_core()) for p in signed if p.signature]
-        return np.array(rows, dtype=np.float32).reshape(-1, self.eigenvalues + core.DENSITY_BANDS)
+            return self._method.descriptors(prepared, run).astype(np.float32)
 
     def pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
-        if self.method == "spectral":
-            return storage.pack_signatures([p.signature for p in prepared], self.eigenvalues)
-        return storage.pack_meshes(prepared)
+        return self._method.pack(prepared)
 
     def unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
-        if self.method == "spectral":
-            return storage.unpack_signatures(arrays, self.eigenvalues, self.smoothing)
-        return storage.unpack_meshes(arrays)
+        return self._method.unpack(arrays)
 
 
-def _is_one_mesh(shapes: Any) -> bool:
-    """A pair would otherwise pass for two point clouds, the second made of the faces."""
-    if not isinstance(shapes, tuple) or len(shapes) != 2 or not isinstance(shapes[0], np.ndarray):
-        return False
-    return shapes[1] is None or (isinstance(shapes[1], np.ndarray) and shapes[1].dtype.kind in "iu")
-
-
-def _for_some(
-    prepared: Sequence[PreparedSurface],
-    wanted: Callable[[PreparedSurface], bool],
-    compute: Callable[[list[core.Surface]], list[Result]],
-) -> dict[int, Result]:
-    """The results for the wanted surfaces, by their positions among all."""
-    surfaces = {}
-    for position, shape in enumerate(prepared):
-        if wanted(shape):
-            with blaming(position):
-                surfaces[position] = to_core(shape)
-    try:
-        return dict(zip(surfaces, compute(list(surfaces.values())), strict=True))
-    except ShapeError as error:
-        raise ShapeError(list(surfaces)[int(error.shape)], error.cause) from None
+def _settings_of(method: str) -> list[str]:
+    return [setting.name for setting in fields(METHODS[method])]

@@ -1,17 +1,19 @@
 """A surface with the work that a metric needs once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flexform._core import surfaces as core
 from flexform.base.errors import ShapeError
-from flexform.base.meshes import core_surface, split_rows
+from flexform.base.meshes import core_surface, is_split_mesh
 from flexform.base.types import Floats
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +82,12 @@ class PreparedSurface:
 
 
 @contextmanager
-def blaming(position: int) -> Iterator[None]:
+def at_position(position: int) -> Iterator[None]:
     """Turn a ValueError into a ShapeError for the surface at this position."""
     try:
         yield
+    except ShapeError as error:
+        raise ShapeError(position, error.cause) from None
     except ValueError as error:
         raise ShapeError(position, str(error)) from None
 
@@ -103,62 +107,46 @@ def as_prepared(shape: Any) -> PreparedSurface:
     return PreparedSurface(surface.vertices, surface.faces)
 
 
-def _signature_layout(eigenvalues: int) -> dict[str, tuple[int, ...]]:
-    return {
-        "log_values": (eigenvalues,),
-        "log_densities": (core.DENSITY_BANDS,),
-        "strain_slopes": (eigenvalues + core.DENSITY_BANDS, core.STRAINS),
-        "set_aside": (),
-    }
+def as_prepared_list(shapes: Iterable[Any]) -> list[PreparedSurface]:
+    """Each shape checked and copied, unless it is prepared already."""
+    shapes = list(shapes)
+    if any(map(is_split_mesh, shapes, shapes[1:])):
+        raise ValueError(
+            "the vertices and faces of a mesh were given as two surfaces. A mesh is one pair, so "
+            "put a single one in a list: [(vertices, faces)]. A point cloud is (points, None)"
+        )
+    prepared = []
+    for position, shape in enumerate(shapes):
+        with at_position(position):
+            prepared.append(as_prepared(shape))
+    return prepared
 
 
-def pack_signatures(signatures: Sequence[Signature], eigenvalues: int) -> dict[str, NDArray[Any]]:
-    return {
-        name: np.reshape([getattr(signature, name) for signature in signatures], (-1, *shape))
-        for name, shape in _signature_layout(eigenvalues).items()
-    }
+def compute_missing(
+    prepared: Sequence[PreparedSurface],
+    is_missing: Callable[[PreparedSurface], bool],
+    compute: Callable[[list[core.Surface]], list[Result]],
+) -> dict[int, Result]:
+    """The results for the surfaces that lack one, by their positions among all."""
+    surfaces = {}
+    for position, shape in enumerate(prepared):
+        if is_missing(shape):
+            with at_position(position):
+                surfaces[position] = to_core(shape)
+    try:
+        return dict(zip(surfaces, compute(list(surfaces.values())), strict=True))
+    except ShapeError as error:
+        raise ShapeError(list(surfaces)[int(error.shape)], error.cause) from None
 
 
-def unpack_signatures(
-    arrays: Mapping[str, NDArray[Any]], eigenvalues: int, smoothing: int
-) -> list[PreparedSurface]:
-    layout = _signature_layout(eigenvalues)
-    columns = _take(arrays, *layout)
-    for column, shape in zip(columns, layout.values(), strict=True):
-        fits = column.shape == (columns[-1].size, *shape) and column.dtype == np.float64
-        if not fits or not np.isfinite(column).all():
-            raise ValueError("the stored spectra are damaged, or were made with other settings")
-    return [
-        PreparedSurface(None, None, Signature(values, densities, slopes, float(aside), smoothing))
-        for values, densities, slopes, aside in zip(*columns, strict=True)
-    ]
-
-
-def pack_meshes(prepared: Sequence[PreparedSurface]) -> dict[str, NDArray[Any]]:
-    """In the layout that ``read_surfaces`` takes from an .npz file."""
-    vertices = [np.empty((0, 3)), *(np.asarray(p.vertices) for p in prepared)]
-    faces = [np.empty((0, 3), dtype=np.int32), *(np.asarray(p.faces) for p in prepared)]
-    return {
-        "vertices": np.vstack(vertices),
-        "vertex_offsets": np.cumsum([len(part) for part in vertices]),
-        "faces": np.vstack(faces),
-        "face_offsets": np.cumsum([len(part) for part in faces]),
-    }
-
-
-def unpack_meshes(arrays: Mapping[str, NDArray[Any]]) -> list[PreparedSurface]:
-    vertices, vertex_offsets, faces, face_offsets = _take(
-        arrays, "vertices", "vertex_offsets", "faces", "face_offsets"
-    )
-    meshes = zip(
-        split_rows(vertices, vertex_offsets, "vertex_offsets"),
-        split_rows(faces, face_offsets, "face_offsets"),
-        strict=True,
-    )
-    return [as_prepared(mesh) for mesh in meshes]
-
-
-def _take(arrays: Mapping[str, NDArray[Any]], *names: str) -> list[NDArray[Any]]:
-    if missing := [name for name in names if name not in arrays]:
-        raise ValueError(f"the stored surfaces lack {', '.join(missing)}")
-    return [np.asarray(arrays[name]) for name in names]
+def cached(
+    prepared: Sequence[PreparedSurface],
+    key: Hashable,
+    compute: Callable[[list[core.Surface]], list[Result]],
+) -> list[Result]:
+    """A result for each surface, which keeps it under the key."""
+    for position, result in compute_missing(
+        prepared, lambda p: key not in p._cache, compute
+    ).items():
+        prepared[position]._cache[key] = result
+    return [shape._cache[key] for shape in prepared]

@@ -49,6 +49,8 @@ struct SparseCodes {
   Indices first_copy;
   // The X above: centred, and at unit area, or for a point cloud unit root-mean-square radius.
   Matrix vertices;
+
+  CodeOptions options;  // what they were made with
 };
 
 void validate(const CodeOptions& options);
@@ -62,7 +64,8 @@ struct CodeDistance {
   Vector terms;         // for each vertex of a
 };
 
-// Eq. 21, for the permutation that takes vertex i of a to vertex target_of[i] of b.
+// Eq. 21, for the permutation that takes vertex i of a to vertex target_of[i] of b. Both must
+// have the same model and penalty.
 CodeDistance code_distance(const SparseCodes& a, const SparseCodes& b, const Indices& target_of);
 
 }  // namespace flexform::surfaces

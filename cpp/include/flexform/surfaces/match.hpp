@@ -17,9 +17,13 @@ class MatchModel {
 
   explicit MatchModel(const Surface& surface, int smoothing = SpectrumOptions().smoothing,
                       const Execution& execution = {});
-  explicit MatchModel(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+  explicit MatchModel(std::shared_ptr<const Data> data);
 
-  const Data& data() const { return *data_; }
+  // The least non-zero eigenvalues of the Laplacian at unit area, ascending.
+  Vector eigenvalues() const;
+
+  // Throws std::invalid_argument if the model was moved from.
+  const Data& data() const;
 
  private:
   std::shared_ptr<const Data> data_;

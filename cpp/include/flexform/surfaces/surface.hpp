@@ -22,4 +22,9 @@ constexpr Index kMaxVertices = 20'000'000;
 // that takes a Surface does this itself.
 void validate(const Surface& surface);
 
+// Cuts polygons into fans of triangles. They are given a row each, or as their sizes and all their
+// corners in turn. One of fewer than three corners gives none.
+Faces triangulate(const Faces& polygons);
+Faces triangulate(const Indices& sizes, const Indices& corners);
+
 }  // namespace flexform::surfaces

@@ -1,0 +1,143 @@
+#include "surfaces/mesh/clean.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+#include "core/job.hpp"
+#include "surfaces/mesh/point_tree.hpp"
+
+namespace flexform::surfaces {
+namespace {
+
+// Of the square root of the area: above the rounding of single precision, below any real edge.
+constexpr double kWeldDistance = 1e-6;
+
+bool is_collapsed(const Triangle& triangle) {
+  const auto [a, b, c] = triangle.corners;
+  return a == b || b == c || c == a;
+}
+
+// Numbers the points that the triangles use, in order; the others get -1.
+std::vector<int> number_used(const std::vector<Triangle>& triangles, std::size_t points) {
+  std::vector<int> numbers(points, triangles.empty() ? 0 : -1);
+  for (const Triangle& triangle : triangles) {
+    for (const int corner : triangle.corners) numbers[corner] = 0;
+  }
+  int next = 0;
+  for (int& number : numbers) number = number < 0 ? -1 : next++;
+  return numbers;
+}
+
+// Moves point i to numbers[i], or drops it for -1. Points that meet are averaged.
+void renumber(CleanSurface& surface, const std::vector<int>& numbers) {
+  Mesh& mesh = surface.mesh;
+  Points merged(*std::max_element(numbers.begin(), numbers.end()) + 1, Point::Zero());
+  std::vector<int> copies(merged.size(), 0);
+  for (int i = 0; i < mesh.size(); ++i) {
+    if (const int to = numbers[i]; to >= 0) {
+      merged[to] += (mesh.points[i] - merged[to]) / ++copies[to];
+    }
+  }
+  mesh.points = std::move(merged);
+  for (Triangle& triangle : mesh.triangles) {
+    for (int& corner : triangle.corners) corner = numbers[corner];
+  }
+  for (int& point : surface.point_of) point = point < 0 ? -1 : numbers[point];
+}
+
+void move_and_scale(CleanSurface& surface, const Point& centre, double size) {
+  for (Point& point : surface.mesh.points) point = (point - centre) / size;
+  for (Point& vertex : surface.vertices) vertex = (vertex - centre) / size;
+}
+
+// Comes first, so that no square overflows or vanishes whatever the units.
+void fit_unit_box(CleanSurface& surface) {
+  Point low = surface.mesh.points[0], high = low;
+  for (const Point& point : surface.mesh.points) {
+    low = low.cwiseMin(point);
+    high = high.cwiseMax(point);
+  }
+  const double size = (high / 2 - low / 2).maxCoeff();
+  if (size == 0) throw std::invalid_argument("all its vertices coincide");
+  move_and_scale(surface, low / 2 + high / 2, size);
+}
+
+void normalise(CleanSurface& surface, bool cloud) {
+  const Mesh& mesh = surface.mesh;
+  Point centre = Point::Zero();
+  double squared_size = 0;
+  if (cloud) {
+    for (const Point& point : mesh.points) centre += point / mesh.size();
+    for (const Point& point : mesh.points) squared_size += (point - centre).squaredNorm();
+    squared_size /= mesh.size();
+  } else {
+    for (const Triangle& triangle : mesh.triangles) {
+      const double area = mesh.area(triangle);
+      squared_size += area;
+      for (const int corner : triangle.corners) centre += mesh.points[corner] * (area / 3);
+    }
+    if (squared_size < 1e-13) throw std::invalid_argument("its faces have no area");
+    centre /= squared_size;
+  }
+  move_and_scale(surface, centre, std::sqrt(squared_size));
+}
+
+// Numbered in the tree's order, so that neighbours on the surface are neighbours in memory.
+std::vector<int> number_welded(const Points& points) {
+  const PointTree tree(points);
+  const double limit = kWeldDistance * kWeldDistance;
+  std::vector<int> numbers(points.size(), -1);
+  int next = 0;
+  for (const int first : tree.order()) {
+    if (numbers[first] >= 0) continue;
+    checkpoint();
+    const Point& here = points[first];
+    tree.search(
+        here, [&](int node) { return tree.nodes()[node].squared_distance(here) <= limit; },
+        [&](int other) {
+          if (numbers[other] < 0 && (points[other] - here).squaredNorm() <= limit) {
+            numbers[other] = next;
+          }
+        });
+    ++next;
+  }
+  return numbers;
+}
+
+}  // namespace
+
+CleanSurface clean(const Surface& surface) {
+  validate(surface);
+  const bool cloud = surface.faces.rows() == 0;
+  const int count = static_cast<int>(surface.vertices.rows());
+  CleanSurface result;
+  Mesh& mesh = result.mesh;
+  for (int i = 0; i < count; ++i) result.vertices.push_back(surface.vertices.row(i).transpose());
+  mesh.points = result.vertices;
+  const Faces faces = triangulate(surface.faces);
+  for (const auto& face : faces.rowwise()) mesh.triangles.push_back({{face[0], face[1], face[2]}});
+  result.point_of.resize(count);
+  std::iota(result.point_of.begin(), result.point_of.end(), 0);
+
+  renumber(result, number_used(mesh.triangles, count));
+  fit_unit_box(result);
+  normalise(result, cloud);
+  renumber(result, number_welded(mesh.points));
+  auto& triangles = mesh.triangles;
+  triangles.erase(std::remove_if(triangles.begin(), triangles.end(), is_collapsed),
+                  triangles.end());
+  merge_repeated(triangles, mesh.size());
+  checkpoint();
+  renumber(result, number_used(triangles, mesh.size()));
+  normalise(result, cloud);
+
+  result.vertex_of.resize(mesh.size());
+  for (int i = count - 1; i >= 0; --i) {
+    if (result.point_of[i] >= 0) result.vertex_of[result.point_of[i]] = i;
+  }
+  return result;
+}
+
+}  // namespace flexform::surfaces

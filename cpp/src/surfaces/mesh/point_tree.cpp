@@ -1,0 +1,81 @@
+#include "surfaces/mesh/point_tree.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/job.hpp"
+
+namespace flexform::surfaces {
+namespace {
+
+constexpr int kLeafSize = 12;
+constexpr double kTie = 1 + 1e-7;
+
+}  // namespace
+
+PointTree::PointTree(const Points& points) : points_(points), order_(points.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+  build(0, static_cast<int>(points.size()));
+}
+
+int PointTree::build(int begin, int end) {
+  checkpoint();
+  Node node{points_[order_[begin]], points_[order_[begin]], begin, end, 0};
+  for (int k = begin; k < end; ++k) {
+    node.low = node.low.cwiseMin(points_[order_[k]]);
+    node.high = node.high.cwiseMax(points_[order_[k]]);
+  }
+  const int index = static_cast<int>(nodes_.size());
+  nodes_.push_back(node);
+  if (end - begin <= kLeafSize) return index;
+
+  int axis = 0;
+  (node.high - node.low).maxCoeff(&axis);
+  const int middle = begin + (end - begin) / 2;
+  std::nth_element(order_.begin() + begin, order_.begin() + middle, order_.begin() + end,
+                   [&](int a, int b) { return points_[a][axis] < points_[b][axis]; });
+  build(begin, middle);
+  const int right = build(middle, end);
+  nodes_[index].right = right;
+  return index;
+}
+
+void PointTree::nearest(const Point& query, std::size_t count,
+                        std::vector<Neighbour>& found) const {
+  found.clear();
+  double limit = std::numeric_limits<double>::infinity();
+  search(
+      query, [&](int node) { return nodes_[node].squared_distance(query) <= limit; },
+      [&](int point) {
+        const Neighbour candidate{(points_[point] - query).squaredNorm(), point};
+        if (candidate.first > limit) return;
+        found.push_back(candidate);
+        std::size_t place = found.size() - 1;
+        for (; place > 0 && candidate < found[place - 1]; --place) found[place] = found[place - 1];
+        found[place] = candidate;
+        if (found.size() < count) return;
+        limit = found[count - 1].first * kTie;
+        while (found.back().first > limit || found.size() > 2 * count) found.pop_back();
+      });
+}
+
+std::vector<int> nearest_points(const Points& points, const Points& queries) {
+  const PointTree tree(points);
+  std::vector<int> nearest(queries.size());
+  parallel_ranges(queries.size(), 1024, [&](Index begin, Index end, int) {
+    for (Index i = begin; i < end; ++i) {
+      const Point& query = queries[i];
+      PointTree::Neighbour best{std::numeric_limits<double>::infinity(), 0};
+      tree.search(
+          query, [&](int node) { return tree.nodes()[node].squared_distance(query) <= best.first; },
+          [&](int point) {
+            best = std::min(best, {(points[point] - query).squaredNorm(), point});
+          });
+      nearest[i] = best.second;
+    }
+  });
+  return nearest;
+}
+
+}  // namespace flexform::surfaces

@@ -1,0 +1,12 @@
+// CAD programs cover a flat or ruled face with a few long triangles, too few to carry its modes.
+#pragma once
+
+#include "surfaces/mesh/mesh.hpp"
+
+namespace flexform::surfaces {
+
+// Halves edges until they are short enough for the modes of a surface of this area, or the mesh has
+// grown too large. The surface stays as it is, and its points keep their numbers.
+void split_long_edges(Mesh& mesh, double area);
+
+}  // namespace flexform::surfaces
