@@ -50,6 +50,11 @@ def test_surfaces_prepared_with_other_settings_are_prepared_again():
         ff.SurfaceMetric().distance(*stored)
 
 
+def test_a_saved_metric_may_hold_settings_that_its_method_never_used():
+    saved = {"method": "paper", "eigenvalues": 12, "smoothing": 0, "samples": 80, "model": None}
+    assert ff.SurfaceMetric.from_settings(saved) == ff.SurfaceMetric("paper", samples=80)
+
+
 def test_a_prepared_surface_owns_its_data():
     points = POINTS.copy()
     prepared = ff.SurfaceMetric().prepare([(points, FACES)])[0]

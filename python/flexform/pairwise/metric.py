@@ -3,7 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,6 +114,11 @@ class BaseMetric(ABC):
         if dataclasses.is_dataclass(self):
             return dataclasses.asdict(self)
         return dict(vars(self))
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """The metric for the settings in a file, which an earlier release may have saved."""
+        return cls(**settings)
 
     def pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
         """Prepared shapes as plain arrays, for stores, index files and Dask."""

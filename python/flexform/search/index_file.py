@@ -141,7 +141,7 @@ def _public_metric(name: str, settings: dict[str, Any]) -> StorableMetric:
         raise _UnsuitableError(_NEWER)
     if set(settings) - set(inspect.signature(kind).parameters):
         raise _UnsuitableError(_NEWER)
-    return kind(**settings)
+    return kind.from_settings(settings)
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
