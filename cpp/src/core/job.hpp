@@ -65,6 +65,11 @@ class OneThread {
 // tasks; a task that may take over a tenth of a second calls it too.
 void checkpoint();
 
+// For a loop whose steps take less time than reading the clock does.
+inline void checkpoint_sometimes(std::size_t step) {
+  if (step % 256 == 255) checkpoint();
+}
+
 void advance(std::size_t steps = 1);
 
 // How many workers a loop of `count` tasks has: size per-worker scratch space by this.

@@ -41,7 +41,13 @@ class CodeOptions:
 
 class SparseCodes:
     def __init__(
-        self, values: Floats, rows: NDArray[Any], starts: NDArray[Any], first_copy: _Indices, options: CodeOptions, /
+        self,
+        values: Floats,
+        rows: NDArray[Any],
+        starts: NDArray[Any],
+        first_copy: _Indices,
+        options: CodeOptions,
+        /,
     ) -> None: ...
 
 # values, rows, starts, objectives, lambdas, converged, first_copy, vertices

@@ -54,11 +54,11 @@ class Coder::Worker {
     }
     solver_->start(problem_);
     while (true) {
-      checkpoint();
       solver_->solve(problem_, solution_);
       const double enough = sufficient_radius();
       if (front_.radius() >= enough) break;
       const std::size_t count = problem_.atoms.size();
+      if (count >= kAtomsBeforePricing) checkpoint();
       if (count >= kAtomsBeforePricing && model != CodeModel::smce) {
         if (!pricing_) pricing_ = &coder_.pricing();
         if (!pricing_->may_improve(source_, valuation(), front_)) break;

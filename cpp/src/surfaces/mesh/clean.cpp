@@ -92,7 +92,7 @@ std::vector<int> number_welded(const Points& points) {
   int next = 0;
   for (const int first : tree.order()) {
     if (numbers[first] >= 0) continue;
-    checkpoint();
+    checkpoint_sometimes(next);
     const Point& here = points[first];
     tree.search(
         here, [&](int node) { return tree.nodes()[node].squared_distance(here) <= limit; },

@@ -55,7 +55,7 @@ Graph neighbour_graph(const Points& points) {
   std::vector<Link> links;
   std::vector<PointTree::Neighbour> found;
   for (int i = 0; i < static_cast<int>(points.size()); ++i) {
-    checkpoint();
+    checkpoint_sometimes(i);
     tree.nearest(points[i], kCloudNeighbours + 1, found);
     for (const auto& neighbour : found) {
       if (neighbour.second != i) links.emplace_back(i, neighbour.second);

@@ -44,7 +44,7 @@ void orient(Mesh& mesh, bool cloud) {
     patch.clear();
     if (!done[seed]) waiting.emplace(1.0f, seed, false);
     while (!waiting.empty()) {
-      checkpoint();
+      checkpoint_sometimes(patch.size());
       const auto [sureness, index, flipped] = waiting.top();
       waiting.pop();
       if (std::exchange(done[index], 1)) continue;

@@ -20,7 +20,7 @@ PointTree::PointTree(const Points& points) : points_(points), order_(points.size
 }
 
 int PointTree::build(int begin, int end) {
-  checkpoint();
+  checkpoint_sometimes(nodes_.size());
   Node node{points_[order_[begin]], points_[order_[begin]], begin, end, 0};
   for (int k = begin; k < end; ++k) {
     node.low = node.low.cwiseMin(points_[order_[k]]);

@@ -113,7 +113,7 @@ void Cholesky::find_supernodes(const Graph& graph, const std::vector<int>& place
   std::vector<int> open;  // supernodes whose parent is yet to come
   std::vector<int> listed_in(graph.size(), -1);
   for (int column = 0; column < graph.size(); ++column) {
-    checkpoint();
+    checkpoint_sometimes(column);
     std::vector<int> children;
     while (!open.empty()) {
       const Supernode& child = supernodes_[open.back()];
@@ -157,7 +157,7 @@ void Cholesky::factorise(const GraphMatrix& matrix, const std::vector<int>& plac
   std::vector<Front> fronts(supernodes_.size());
   std::vector<int> position(place.size()), targets;
   for (std::size_t index = 0; index < supernodes_.size(); ++index) {
-    checkpoint();
+    checkpoint_sometimes(index);
     Supernode& node = supernodes_[index];
     const int size = static_cast<int>(node.rows.size());
     for (int k = 0; k < size; ++k) position[node.rows[k]] = k;
@@ -186,7 +186,7 @@ void Cholesky::factorise(const GraphMatrix& matrix, const std::vector<int>& plac
 
 void Cholesky::solve(Block& block) const {
   for (const Supernode& node : supernodes_) {
-    checkpoint();
+    checkpoint_sometimes(&node - supernodes_.data());
     const std::size_t size = node.rows.size();
     const int* rows = node.rows.data();
     for (std::size_t k = 0; k < static_cast<std::size_t>(node.width); ++k) {
@@ -196,7 +196,7 @@ void Cholesky::solve(Block& block) const {
     }
   }
   for (auto node = supernodes_.rbegin(); node != supernodes_.rend(); ++node) {
-    checkpoint();
+    checkpoint_sometimes(node - supernodes_.rbegin());
     const std::size_t size = node->rows.size();
     const int* rows = node->rows.data();
     for (std::size_t k = node->width; k-- > 0;) {

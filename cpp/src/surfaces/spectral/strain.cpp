@@ -36,7 +36,7 @@ StrainedModes::StrainedModes(const Mesh& mesh, int count)
   // gradients in it by -2 g'Sh.
   std::vector<Slopes> entry_slopes(graph.edge_count(), Slopes::Zero());
   for (const Triangle& triangle : mesh.triangles) {
-    checkpoint();
+    checkpoint_sometimes(&triangle - mesh.triangles.data());
     const Element element(mesh, triangle);
     const double area = triangle.weight * element.area;
     const Slopes growth = -area * strained(element.normal, element.normal);
