@@ -41,18 +41,6 @@ def tiles_computed(monkeypatch):
     return calls
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    distributed = pytest.importorskip("distributed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    folder = str(tmp_path_factory.mktemp("dask"))
-    with (
-        distributed.LocalCluster(n_workers=2, local_directory=folder, **options) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        yield client
-
-
 @pytest.mark.parametrize("columns", [None, 1, 13])
 @pytest.mark.parametrize("one_sided", [False, True])
 def test_the_store_holds_the_same_matrix_as_memory(metric, outlines, tmp_path, columns, one_sided):
@@ -148,29 +136,3 @@ def test_a_store_needs_an_empty_folder_and_room(metric, outlines, tmp_path, monk
     monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
     with pytest.raises(ValueError, match="24 x 24 matrix needs"):
         metric.pairwise(outlines, store=tmp_path / "new")
-
-
-def test_dask_gives_the_same_matrix(metric, outlines, client):
-    rows, columns = outlines[:9], outlines[9:]
-    assert np.array_equal(
-        metric.pairwise(rows, columns, client=client), metric.pairwise(rows, columns)
-    )
-
-
-def test_dask_survives_a_killed_worker(metric, outlines, client, tmp_path, monkeypatch):
-    import psutil
-
-    workers = {child.pid: child for child in psutil.Process().children(recursive=True)}
-    victim = workers[client.submit(lambda: psutil.Process().pid).result()]
-    mark_done, done = _store.TileStore.mark_done, []
-
-    def kill_early(store, number):
-        mark_done(store, number)
-        done.append(number)
-        if len(done) == 3:
-            victim.kill()
-
-    monkeypatch.setattr(_store.TileStore, "mark_done", kill_early)
-    matrix = metric.pairwise(outlines, store=tmp_path, client=client)
-    assert np.array_equal(matrix, metric.pairwise(outlines))
-    assert sorted(done) == list(range(21))

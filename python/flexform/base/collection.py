@@ -83,3 +83,11 @@ class Collection(Sequence[Shape], Generic[Shape]):
 def names_of(shapes: object) -> list[str] | None:
     """The names of a Collection. Other sequences of shapes have none."""
     return shapes.names if isinstance(shapes, Collection) else None
+
+
+def labels_of(shapes: object) -> NDArray[Any] | None:
+    return shapes.labels if isinstance(shapes, Collection) else None
+
+
+def closure_of(shapes: object) -> bool | None:
+    return shapes.closed if isinstance(shapes, Collection) else None

@@ -10,6 +10,11 @@ from flexform.base.collection import Collection
 from flexform.base.types import Floats
 from flexform.datasets import templates
 
+_TEMPLATES: dict[str, Callable[[int], tuple[str, Floats]]] = {
+    "outlines": templates.outline,
+    "strokes": partial(templates.stroke, dimension=2),
+    "space curves": partial(templates.stroke, dimension=3),
+}
 _WAVES = 4
 _BENDING = 0.07  # the typical displacement by one wave, in units of the template's radius
 
@@ -48,8 +53,9 @@ def make_outlines(
     >>> data[0].shape
     (200, 2)
     """
-    template = templates.outline
-    return _make(template, True, n_classes, per_class, points, seed, variation, random_pose)
+    return _make(
+        "outlines", n_classes, per_class, points, seed, variation=variation, random_pose=random_pose
+    )
 
 
 def make_open_curves(
@@ -62,8 +68,9 @@ def make_open_curves(
     random_pose: bool = True,
 ) -> Collection[Floats]:
     """Open strokes in the plane: waves, spirals, hooks and loops. See ``make_outlines``."""
-    template = partial(templates.stroke, dimension=2)
-    return _make(template, False, n_classes, per_class, points, seed, variation, random_pose)
+    return _make(
+        "strokes", n_classes, per_class, points, seed, variation=variation, random_pose=random_pose
+    )
 
 
 def make_space_curves(
@@ -76,23 +83,31 @@ def make_space_curves(
     random_pose: bool = True,
 ) -> Collection[Floats]:
     """Open curves in three dimensions: helices, vortices and knots. See ``make_outlines``."""
-    template = partial(templates.stroke, dimension=3)
-    return _make(template, False, n_classes, per_class, points, seed, variation, random_pose)
+    return _make(
+        "space curves",
+        n_classes,
+        per_class,
+        points,
+        seed,
+        variation=variation,
+        random_pose=random_pose,
+    )
 
 
 def _make(
-    template: Callable[[int], tuple[str, Floats]],
-    closed: bool,
+    family: str,
     n_classes: int,
     per_class: int,
     points: int,
     seed: int | None,
+    *,
     variation: float,
     random_pose: bool,
 ) -> Collection[Floats]:
     n_classes, per_class = check_count("n_classes", n_classes), check_count("per_class", per_class)
     points = check_integer("points", points, least=4)
     variation = check_number("variation", variation, 0, 10)
+    template, closed = _TEMPLATES[family], family == "outlines"
     # Two streams, so that the shapes do not depend on whether they are posed.
     form_rng, pose_rng = np.random.default_rng(seed).spawn(2)
     shapes: list[Floats] = []
@@ -157,4 +172,6 @@ def _even_basis(controls: Floats, points: int, closed: bool) -> Floats:
     times = np.linspace(0, count, 16 * count + 1)
     steps = np.linalg.norm(np.diff(basis(times) @ controls, axis=0), axis=1)
     lengths = np.concatenate([[0], np.cumsum(steps)])
-    return basis(np.interp(np.linspace(0, lengths[-1], points, not closed), lengths, times))
+    return basis(
+        np.interp(np.linspace(0, lengths[-1], points, endpoint=not closed), lengths, times)
+    )

@@ -1,6 +1,5 @@
 """Seeded synthetic meshes: a jointed creature for each class, posed and meshed for each member."""
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +7,13 @@ import numpy as np
 from flexform.base.checks import check_integer, check_number
 from flexform.base.collection import Collection
 from flexform.base.meshes import Mesh
-from flexform.base.types import Floats, Ints
+from flexform.datasets.meshing import Capsule, mesh_capsules
 
 _LARGEST_COUNT = 1_000_000
 
 _Vector = tuple[float, float, float]
-_Capsule = tuple[Floats, Floats, float]
 
 _BENDING = 0.15  # the typical turn at a joint, in radians
-_BLENDING = 0.025  # the width of the fillets where parts meet
 
 
 class _Limb(NamedTuple):
@@ -117,7 +114,7 @@ def make_surfaces(
             turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
             turn *= np.sign(np.linalg.det(turn))
             capsules = [(a @ turn, b @ turn, r) for a, b, r in _posed(limbs, variation, rng)]
-            points, faces = _mesh_of(capsules, vertices)
+            points, faces = mesh_capsules(capsules, vertices)
             size, position = rng.uniform(0.8, 1.25), rng.normal(size=3)
             shapes.append((points * size + position if random_pose else points @ turn.T, faces))
     names = [f"{label}-{i + 1}" for label in classes for i in range(per_class)]
@@ -137,69 +134,16 @@ def _creature(index: int) -> tuple[str, list[_Limb]]:
     return f"creature{index + 1}", limbs
 
 
-def _posed(limbs: list[_Limb], variation: float, rng: np.random.Generator) -> list[_Capsule]:
+def _posed(limbs: list[_Limb], variation: float, rng: np.random.Generator) -> list[Capsule]:
     """Three bones a limb, each turned from the one before."""
     capsules = []
     for index, limb in enumerate(limbs):
         joint, bone = np.array(limb.root, dtype=float), np.array(limb.reach) / 3
         length = np.linalg.norm(bone)
+        bending = _BENDING if index > 0 else 0  # the trunk stays straight
         for _ in range(3):
-            bone = bone + (index > 0) * _BENDING * variation * length * rng.normal(size=3)
+            bone = bone + bending * variation * length * rng.normal(size=3)
             bone *= length / np.linalg.norm(bone)
             capsules.append((joint, joint + bone, limb.radius))
             joint = joint + bone
     return capsules
-
-
-def _depth(capsules: list[_Capsule], points: Floats) -> Floats:
-    """About the signed distance to the blended capsules; negative inside."""
-    closeness = np.zeros(points.shape[:-1])
-    for start, end, radius in capsules:
-        bone, offsets = end - start, points - start
-        along = np.clip(offsets @ bone / (bone @ bone), 0, 1)
-        distance = np.linalg.norm(offsets - along[..., None] * bone, axis=-1) - radius
-        closeness += np.exp(-distance / _BLENDING)
-    return np.asarray(-_BLENDING * np.log(closeness))
-
-
-def _mesh_of(capsules: list[_Capsule], vertices: int) -> tuple[Floats, Ints]:
-    trial_step = 0.09
-    crossed = len(_surface_net(capsules, trial_step)[0])
-    return _surface_net(capsules, trial_step * np.sqrt(crossed / vertices))
-
-
-def _surface_net(capsules: list[_Capsule], step: float) -> tuple[Floats, Ints]:
-    """A vertex in each grid cell that the surface crosses, and a quad round each cut edge."""
-    corners = np.array(list(product((0, 1), repeat=3)))
-    # Halve the cells that are near the surface, so that the work grows as its area does.
-    levels = int(np.ceil(np.log2(8 / step)))
-    cells = corners - 1
-    for level in range(levels - 2, -1, -1):
-        cells = (2 * cells[:, None] + corners).reshape(-1, 3)
-        size = step * 2**level
-        cells = cells[np.abs(_depth(capsules, (cells + 0.5) * size)) < 0.87 * size]
-
-    def key(cell: Ints) -> Ints:
-        return np.asarray(cell @ (2 ** (levels + 1)) ** np.arange(3))
-
-    cells = cells[np.argsort(key(cells))]
-    grid = cells[:, None] + corners
-    _, first, inverse = np.unique(key(grid).ravel(), return_index=True, return_inverse=True)
-    depths = _depth(capsules, grid.reshape(-1, 3)[first] * step)[inverse].reshape(-1, 8)
-    crossed = (depths < 0).any(axis=1) & (depths >= 0).any(axis=1)
-    cells, depths = cells[crossed], depths[crossed]
-
-    sums, counts, quads = np.zeros(cells.shape), np.zeros((len(cells), 1)), []
-    for axis, bit in enumerate((4, 2, 1)):
-        along, u, v = np.roll(np.eye(3, dtype=np.int64), -axis, axis=0)
-        for low in (corner for corner in range(8) if not corner & bit):
-            a, b = depths[:, low], depths[:, low | bit]
-            cut = (a < 0) != (b < 0)
-            sums[cut] += corners[low] + (a[cut] / (a - b)[cut])[:, None] * along
-            counts[cut] += 1
-            if low == 0:
-                around = cells[cut, None] - np.array([0 * u, u, u + v, v])
-                quad = np.searchsorted(key(cells), key(around))
-                quads.append(np.where(a[cut, None] < 0, quad, quad[:, ::-1]))
-    faces = np.vstack(quads)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
-    return (cells + sums / counts) * step, faces

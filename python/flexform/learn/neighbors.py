@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from flexform.base.checks import check_choice, check_count, check_metric
-from flexform.base.collection import Collection
+from flexform.base.collection import labels_of
 from flexform.base.protocols import Metric
 from flexform.base.types import Floats, Ints
 from flexform.learn.estimator import ShapeEstimator
@@ -60,7 +60,7 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
     def fit(self, X: Iterable[Any], y: ArrayLike | None = None) -> Self:
         """Keep the shapes ``X`` with the classes ``y``: by default, a Collection's own labels."""
         check_choice("weights", self.weights, ("uniform", "distance"))
-        labels = X.labels if y is None and isinstance(X, Collection) else y
+        labels = labels_of(X) if y is None else y
         if labels is None:
             raise ValueError("the shapes have no labels: pass their classes as y")
         labels = column_or_1d(labels, warn=True)
@@ -86,7 +86,8 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
         """
         check_is_fitted(self)
         wanted = self.n_neighbors if n_neighbors is None else n_neighbors
-        k = check_count("n_neighbors", wanted, len(self._shapes) - (X is None))
+        candidates = len(self._shapes) - 1 if X is None else len(self._shapes)
+        k = check_count("n_neighbors", wanted, candidates)
         queries = None if X is None else self.metric.prepare(X, self.n_jobs)
         distances, positions = nearest(self.metric, queries, self._shapes, k, self.n_jobs)
         return (distances, positions) if return_distance else positions

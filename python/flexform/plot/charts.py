@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
+from flexform.base.collection import closure_of, labels_of
 from flexform.base.types import Floats
 from flexform.plot.drawing import as_curves, is_closed, joined, place
 from flexform.plot.style import (
@@ -67,7 +68,7 @@ def morphospace(
         raise ValueError(f"components must be below {table.shape[1]}, not {components}")
     require_count("rows of scores", table, len(table if shapes is None else shapes))
     points = table[:, list(components)]
-    labels = getattr(shapes, "labels", None) if labels is None else labels
+    labels = labels_of(shapes) if labels is None else labels
     require_count("colours", colours, len(points))
     colours, key = class_colours(labels, len(points)) if colours is None else (colours, {})
     reach = np.ptp(points, axis=0).max() or 1
@@ -85,7 +86,7 @@ def morphospace(
     if shapes is not None:
         shown = _with_room(points, size * reach * (1.05 if len(points) < 150 else 1.6))
         chosen, shades = [shapes[i] for i in shown], [colours[i] for i in shown]
-        closed = is_closed(getattr(shapes, "closed", None) if closed is None else closed, chosen)
+        closed = is_closed(closure_of(shapes) if closed is None else closed, chosen)
         place(ax, chosen, points[shown], size * reach, shades, closed)
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     half = np.maximum(np.ptp(points, axis=0), 0.4 * reach) / 2 + max(size, 0.04) * 0.8 * reach

@@ -8,12 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from flexform.base.arrays import as_points
+from flexform.base.collection import closure_of
 from flexform.base.errors import ShapeError
 from flexform.base.types import Floats
 from flexform.plot.render import is_mesh, render
 from flexform.plot.style import tint
 
 _THUMBNAIL_PIXELS = 200
+_WIDEST_GAP = 3  # between the ends of an outline, in its longest steps
 
 
 def as_curves(shapes: Iterable[Any]) -> list[Floats]:
@@ -30,7 +32,7 @@ def as_curves(shapes: Iterable[Any]) -> list[Floats]:
 
 def is_closed(closed: bool | None, shapes: Any) -> bool:
     """What the caller or a Collection says; or else whether most curves' ends are a step apart."""
-    known = getattr(shapes, "closed", None) if closed is None else closed
+    known = closure_of(shapes) if closed is None else closed
     if known is not None:
         return bool(known)
     if all(map(is_mesh, shapes)):
@@ -38,7 +40,7 @@ def is_closed(closed: bool | None, shapes: Any) -> bool:
     meet = []
     for curve in as_curves(shapes):
         steps = np.linalg.norm(np.diff(curve, axis=0, append=curve[:1]), axis=1)
-        meet.append(len(curve) > 2 and steps[-1] <= 3 * steps[:-1].max())
+        meet.append(len(curve) > 2 and steps[-1] <= _WIDEST_GAP * steps[:-1].max())
     return 2 * sum(meet) > len(meet)
 
 

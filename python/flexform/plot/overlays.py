@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from mpl_toolkits.mplot3d.art3d import Line3DCollection
 from numpy.typing import ArrayLike
 
+from flexform.base.collection import labels_of
 from flexform.base.types import Floats
 from flexform.plot.drawing import as_curves, fitted, flattened, is_closed, joined
 from flexform.plot.style import BLUE, GREY, INK, axes, bare, class_colours, legend
@@ -28,7 +29,7 @@ def curves(
     """
     closed = is_closed(closed, shapes)
     lines = as_curves(shapes)
-    labels = getattr(shapes, "labels", None) if labels is None else labels
+    labels = labels_of(shapes) if labels is None else labels
     colours, key = class_colours(labels, len(lines))
     ax = _axes_for(ax, lines)
     opacity = float(np.clip(6 / np.sqrt(len(lines)), 0.25, 1))
@@ -75,7 +76,8 @@ def correspondence(
     left, right = fitted(pair, together=True)
     right = right + np.array([left[:, 0].max() - right[:, 0].min() + 0.2, 0])
     shades = colormaps["hsv" if closed else "turbo"](np.linspace(0, 1, len(left)))[:, :3] * 0.85
-    marked = np.linspace(0, len(left) - (not closed), links, endpoint=not closed).astype(int)
+    end = len(left) if closed else len(left) - 1
+    marked = np.linspace(0, end, links, endpoint=not closed).astype(int)
     ax = axes(ax, 7, 3.6)
     ties = list(np.stack([left[marked], right[marked]], axis=1))
     ax.add_collection(LineCollection(ties, colors=GREY, linewidths=0.5, alpha=0.45))

@@ -9,6 +9,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
+from flexform.base.collection import labels_of, names_of
+from flexform.base.types import Ints
 from flexform.plot.drawing import fitted, is_closed, joined, place
 from flexform.plot.style import (
     BLUE,
@@ -28,6 +30,7 @@ from flexform.plot.style import (
 
 _FILLED, _FILLED_TOGETHER = 0.82, 0.94  # of a cell's width
 _ROW_WITH_CAPTIONS = 1.2
+_TITLE_WIDTH = 0.8  # in cells
 _LETTERS = 16  # that fit under a cell
 _BLUE_TO_ORANGE = LinearSegmentedColormap.from_list("", [BLUE, "#7b6f96", ORANGE])
 
@@ -49,8 +52,8 @@ def contact_sheet(
 
     A Collection supplies its own names and labels, and whether it is closed.
     """
-    names = getattr(shapes, "names", None) if names is None else names
-    labels = getattr(shapes, "labels", None) if labels is None else labels
+    names = names_of(shapes) if names is None else names
+    labels = labels_of(shapes) if labels is None else labels
     require_count("names", names, len(shapes))
     colours, _ = class_colours(labels, len(shapes))
     width = columns or sheet_columns(len(shapes))
@@ -131,8 +134,10 @@ def clusters(
         members = np.flatnonzero(numbers == number)
         titles.append(f"cluster {short(number)}\nn = {len(members)}")
         line = [shapes[i] for i in members[evenly(len(members), most)]]
-        colours += [INK] * (centres is not None) + [colour(row)] * len(line)
-        line = line if centres is None else [centres[number], *line]
+        shades = [colour(row)] * len(line)
+        if centres is not None:
+            line, shades = [centres[number], *line], [INK, *shades]
+        colours += shades
         drawn += line
         cells += [(row, column) for column in range(len(line))]
     ax = _sheet(ax, drawn, cells, colours, closed, titles=titles)
@@ -158,7 +163,7 @@ def retrieval(
     """
     require_count("rows of results", results, len(queries))
     closed = is_closed(closed, queries)
-    own_names = getattr(queries, "names", ["query"] * len(queries))
+    own_names = names_of(queries) or ["query"] * len(queries)
     drawn, cells, colours, captions = [], [], [], []
     for row, (query, found) in enumerate(zip(queries, results, strict=True)):
         drawn += [query, *found]
@@ -178,7 +183,7 @@ def retrieval(
     return ax
 
 
-def evenly(count: int, most: int) -> Any:
+def evenly(count: int, most: int) -> Ints:
     """Up to ``most`` of the positions below ``count``, evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
@@ -208,20 +213,14 @@ def _sheet(
     closed = is_closed(closed, shapes)
     pitch = 1 if captions is None else _ROW_WITH_CAPTIONS
     centres = np.array([(column, -row * pitch) for row, column in cells], dtype=np.float64)
-    left, right = -0.5 - 0.8 * bool(titles), centres[:, 0].max() + 0.5
+    left, right = -0.5 - (_TITLE_WIDTH if titles else 0), centres[:, 0].max() + 0.5
     bottom = centres[:, 1].min() + 0.5 - pitch
     inches = min(1.0, 40 / max(right - left, 0.5 - bottom))
     ax = axes(ax, inches * (right - left), inches * (0.7 - bottom))
     place(ax, shapes, centres, _FILLED_TOGETHER if together else _FILLED, colours, closed, together)
+    style: dict[str, Any] = {"ha": "center", "va": "top", "size": 7, "color": INK}
     for (x, y), caption in zip(centres, [] if captions is None else captions, strict=False):
-        style: dict[str, Any] = {
-            "ha": "center",
-            "va": "top",
-            "size": 7,
-            "color": INK,
-            "in_layout": False,
-        }
-        ax.text(x, y - 0.45, caption, **style, **PLAIN)
+        ax.text(x, y - 0.45, caption, in_layout=False, **style, **PLAIN)
     for row, title in enumerate(titles):
         ax.text(-0.58, -row * pitch, title, ha="right", va="center", size=9, color=INK, **PLAIN)
     bare(ax).set(xlim=(left, right), ylim=(bottom - 0.05, 0.5))

@@ -47,6 +47,13 @@ def write_report(
     if not isinstance(shapes, Collection):
         raise TypeError("shapes must be a Collection, as in ff.Collection(arrays, names, labels)")
     with _one_at_a_time, atomic_path(path) as scratch:
-        analysis = analyse(shapes, check_metric(metric), n_clusters, max_shapes, seed, n_jobs)
+        analysis = analyse(
+            shapes,
+            check_metric(metric),
+            n_clusters=n_clusters,
+            max_shapes=max_shapes,
+            seed=seed,
+            n_jobs=n_jobs,
+        )
         scratch.write_text(render_page(analysis, title), encoding="utf-8", errors="replace")
     return analysis

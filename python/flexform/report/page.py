@@ -17,7 +17,8 @@ from flexform.io import write_table
 from flexform.plot.render import is_mesh
 from flexform.plot.sheets import evenly
 from flexform.plot.style import class_colours, colour
-from flexform.report.analysis import NEIGHBOURS, Analysis
+from flexform.report.analysis import Analysis
+from flexform.report.outliers import NEIGHBOURS
 from flexform.report.pictures import Chart, Thumbnail, chart, data_uri, thumbnail
 from flexform.report.posing import posed
 
@@ -185,10 +186,10 @@ class _Page:
             columns["label"] = data.labels.tolist()
         columns["cluster"] = self._analysis.clusters.assignment.tolist()
         columns["distance"] = self._analysis.clusters.distances.tolist()
-        for i, scores in enumerate(space.scores.T if space else []):
-            assert space is not None
-            known = dict(zip(space.positions.tolist(), scores.tolist(), strict=True))
-            columns[f"PC{i + 1}"] = [known.get(position, "") for position in range(len(data))]
+        if space is not None:
+            for i, scores in enumerate(space.scores.T):
+                known = dict(zip(space.positions.tolist(), scores.tolist(), strict=True))
+                columns[f"PC{i + 1}"] = [known.get(position, "") for position in range(len(data))]
         write_table(text := StringIO(), list(columns), zip(*columns.values(), strict=True))
         return data_uri("text/csv", text.getvalue().encode(errors="replace"))
 

@@ -50,7 +50,8 @@ def thumbnail(shape: Any, colour: str, closed: bool) -> Thumbnail:
     curve = fitted(as_curves([shape]), together=True)[0]
     points = np.rint(_simplified(curve) * [_GRID, -_GRID]).astype(int)
     steps = " ".join(map(str, np.diff(points, axis=0, prepend=0).ravel().tolist()))
-    return Thumbnail(colour, path=f"m{steps.replace(' -', '-')}{'z' * closed}")
+    path = "m" + steps.replace(" -", "-")
+    return Thumbnail(colour, path=f"{path}z" if closed else path)
 
 
 def chart(

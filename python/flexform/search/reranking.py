@@ -18,6 +18,8 @@ _PEAK_WIDTH = 0.05  # Neighbourhoods this close to the most mutual count as equa
 _DENSEST = 0.5  # Without a floor on their spacing, copies would be far from everything else.
 _ONE_WAY_WEIGHT = 0.2  # Of a link that only one of its ends chose.
 _DAMPING = 0.85
+_LINKS_PER_MEMBER = 0.8  # Of a group, in the graph.
+_SPACING_PER_MEMBER, _SPACING_EXTRA = 1.2, 4  # Spacing is measured to just beyond a group.
 _NEGLIGIBLE = 1e-3  # Walks are dropped below this weight, which keeps them sparse.
 _MOST_SHRINKING = 0.999  # Only copies may end at distance zero.
 
@@ -62,7 +64,7 @@ def rerank(distances: ArrayLike, n_neighbors: int | None = None) -> Floats:
     with Progress("Re-ranking") as progress:
         k = min(n_neighbors or _group_size(result), len(result) - 2)
         _even_out_density(result, k)
-        links = min(round(0.8 * k + 1), len(result) - 2)
+        links = min(round(_LINKS_PER_MEMBER * k + 1), len(result) - 2)
         walks = _diffuse(_graph(row_blocks(result), links))
         progress(1, 3)
         # Half the effect picks better neighbours for a second graph.
@@ -125,7 +127,8 @@ def _group_size(distances: Floats) -> int:
 def _even_out_density(distances: Floats, k: int) -> None:
     """Measure distances against their ends' spacing, or plain shapes would be near everything."""
     count = len(distances)
-    lengths, _ = _neighbours(row_blocks(distances), min(int(1.2 * k + 4), count - 1))
+    reach = min(int(_SPACING_PER_MEMBER * k + _SPACING_EXTRA), count - 1)
+    lengths, _ = _neighbours(row_blocks(distances), reach)
     spacing = lengths[:, max(min(k // 2, count // 3) - 1, 0) :].mean(axis=1)
     if not spacing.any():
         return

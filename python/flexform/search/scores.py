@@ -145,10 +145,16 @@ def _number_classes(labels: ArrayLike, count: int, axis: str, numbers: dict[Any,
         given = "there are none" if labels is None else f"their shape is {values.shape}"
         raise ValueError(f"the {count} {axis}s need one label each, but {given}")
     for position, value in enumerate(values):
-        # NaN, and pandas' NA, are not plainly equal to themselves.
-        if value is None or str(value == value) != "True":
+        if _is_missing(value):
             raise ValueError(f"the label of {axis} {position} is missing")
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
+
+
+def _is_missing(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label)  # NaN and NaT
+    except TypeError:  # pandas' NA has no truth value
+        return True
 
 
 def _expected_ranking(distances: Floats, relevant: NDArray[np.bool_]) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from flexform.base.types import Floats, Ints
 
 PERMUTATIONS = 999
 # Relative to the largest distance. A moved, turned or rescaled copy is well within it.
-_SAME_SHAPE = 1e-5
+SAME_SHAPE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class GroupTest:
 
 def copies(distances: Floats, classes: Ints) -> NDArray[np.bool_]:
     """Which shapes repeat an earlier one of their class. They would vouch for each other."""
-    same = (distances <= _SAME_SHAPE * distances.max()) & (classes[:, None] == classes)
+    same = (distances <= SAME_SHAPE * distances.max()) & (classes[:, None] == classes)
     return np.asarray(np.tril(same, -1).any(axis=1))
 
 

@@ -50,7 +50,8 @@ def classify(
     training = loader.load([known])
     labels = require_labels(training)
     asked = loader.load(queries, labelled=False) if queries else training
-    if k > (voters := len(training) - (not queries)):
+    voters = len(training) if queries else len(training) - 1
+    if k > voters:
         raise ValueError(f"-k is {k}, but only {count(voters, 'shape')} can vote")
     model = KNeighborsClassifier(loader.metric, k, n_jobs=loader.n_jobs).fit(training, labels)
     distances, positions = model.kneighbors(asked if queries else None)
