@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import flexform as ff
 from flexform.pairwise import store as _store
 
 
@@ -40,3 +41,11 @@ def test_dask_survives_a_killed_worker(metric, outlines, client, tmp_path, monke
     matrix = metric.pairwise(outlines, store=tmp_path, client=client)
     assert np.array_equal(matrix, metric.pairwise(outlines))
     assert sorted(done) == list(range(21))
+
+
+def test_dask_with_a_metric_of_ones_own(outlines, client):
+    class Widths(ff.BaseMetric):
+        def distance(self, a, b):
+            return abs(np.ptp(a[:, 0]) - np.ptp(b[:, 0]))
+
+    assert np.array_equal(Widths().pairwise(outlines, client=client), Widths().pairwise(outlines))
