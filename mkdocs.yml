@@ -16,6 +16,7 @@ nav:
       - guide/learning.md
       - guide/search.md
       - guide/large-matrices.md
+      - guide/own-metric.md
       - guide/plots.md
       - guide/datasets.md
       - guide/representation.md
