@@ -97,6 +97,7 @@ def test_symmetry_is_used_only_if_declared(declared):
 
     if declared:
         Climb.symmetric = True
+    assert repr(Climb()) == "Climb()"
     assert Climb().pairwise([0, 3]).tolist() == [[0, 3], [3 * declared, 0]]
 
 

@@ -39,6 +39,10 @@ class BaseMetric(ABC):
     definition: ClassVar[int] = 1
     """The version of the distance. Raise it when the same settings would give other numbers."""
 
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings().items())
+        return f"{type(self).__name__}({settings})"
+
     @property
     def symmetric(self) -> bool:
         """Whether ``distance(a, b)`` is known to equal ``distance(b, a)``. That halves the work."""
