@@ -290,4 +290,4 @@ def test_scheduler(run, outlines):
 @pytest.mark.real_data
 def test_real_outlines_from_file_to_scores(ask, data_dir):
     path = (data_dir / "files" / "matlab" / "KIMIA99.mat").as_posix()
-    assert sum(ask(f"evaluate '{path}' --closed --mirror")["hits_by_rank"]) >= 925
+    assert sum(ask(f"evaluate '{path}' --closed --mirror --labels columns")["hits_by_rank"]) >= 925

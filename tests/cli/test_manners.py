@@ -96,8 +96,9 @@ def test_results_in_an_input_folder_do_not_change_the_next_run(run):
     assert Path("masks/clusters.csv").read_text() == first
 
 
-def test_curves_written_among_the_inputs_bring_a_warning(run):
-    assert "the next run will read it" in run("mean masks -o masks/mean.csv").stderr
+def test_results_are_kept_from_joining_the_inputs(run, refusal):
+    assert "the next run would read" in refusal("mean masks -o masks/mean.csv")
+    assert "the next run will read it" in run("pairwise masks -o masks/distances.npy").stderr
 
 
 def test_a_failed_write_keeps_the_old_file(refusal, folder, monkeypatch):

@@ -12,7 +12,7 @@ pytestmark = [pytest.mark.real_data, pytest.mark.filterwarnings("ignore::flexfor
     ("name", "closed", "count"),
     [
         ("coco/annotations.json", None, 12),
-        ("coco/labelme_2011_000003.json", None, 4),
+        ("coco/labelme_2011_000003.json", None, 3),
         ("geojson/ne_110m_admin_0_countries.json", None, 177),
         ("geojson/ne_110m_lakes.json", None, 25),
         ("geojson/ne_110m_rivers_lake_centerlines.json", None, 13),
@@ -37,7 +37,7 @@ def test_a_point_roi_says_so(data_dir):
 
 
 def test_kimia_cells_match_the_packed_set(data_dir):
-    data = ff.read_curves(data_dir / "files/matlab/KIMIA99.mat", closed=True)
+    data = ff.read_curves(data_dir / "files/matlab/KIMIA99.mat", closed=True, labels="columns")
     packed = ff.read_curves(data_dir / "curves/kimia99.npz")
     assert (data.names, data.labels.tolist()) == (packed.names, packed.labels.tolist())
     np.testing.assert_allclose(data, packed, atol=1e-4)

@@ -66,7 +66,7 @@ def test_a_table_of_labels_inside_the_folder(folder, write, table, column):
     [
         ("name,kind\na,oak\n", "no label for 'b'"),
         ("name,kind\na,oak\nb,elm\na,ash\n", "'a' has the labels 'oak', 'ash'"),
-        ("name,site,sex\na,x,f\nb,y,m\n", "label_column: one of 'site', 'sex'"),
+        ("name,site,sex\na,x,f\nb,y,m\n", "label_column=: one of 'site', 'sex'"),
     ],
 )
 def test_faults_in_a_table_of_labels(folder, write, table, cause):
@@ -84,7 +84,7 @@ def test_labels_given_directly(folder):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("b.png", "text", "not an image"), ("b.csv", "", "empty"), ("b.csv", "oops", "no columns")],
+    [("b.png", "text", "not an image"), ("b.csv", "", "empty"), ("b.csv", "x,y", "no points")],
 )
 def test_a_bad_file_stops_the_run_unless_skipped(folder, write, name, content, cause):
     write(f"data/{name}", content)
@@ -109,7 +109,7 @@ def test_a_format_that_knows_decides_closedness(tmp_path):
 
 
 def test_a_format_that_is_not_supported_is_listed(folder):
-    with pytest.warns(ReadWarning, match=r"b\.dng: its format is not supported"):
+    with pytest.warns(ReadWarning, match=r"b\.dng: flexform does not read \.dng files"):
         assert ff.read_curves(folder("a.csv", "b.dng", "analysis.py")).names == ["a"]
 
 

@@ -7,15 +7,16 @@ import pytest
 from drawing import mask, save
 
 import flexform as ff
-from flexform.io.sources import read_collection
+from flexform.io.curves import text_files
+from flexform.io.images import pillow
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-@pytest.mark.parametrize("settings", [{}, {"threaded": [".slow"], "n_jobs": 2}])
-def test_ctrl_c_does_not_wait_for_the_file_being_read(write, settings):
+@pytest.mark.parametrize(("module", "suffix"), [(text_files, "csv"), (pillow, "png")])
+def test_ctrl_c_does_not_wait_for_the_file_being_read(write, monkeypatch, module, suffix):
     released, finished = threading.Event(), []
 
-    def endless(path):
+    def endless(path, options):
         if path.stem == "a":
             time.sleep(0.05)
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
@@ -23,26 +24,26 @@ def test_ctrl_c_does_not_wait_for_the_file_being_read(write, settings):
         finished.append(path)
         return []
 
+    monkeypatch.setattr(module, "read", endless)
     with pytest.raises(KeyboardInterrupt):
-        read_collection(
-            [write("a.slow", "1"), write("b.slow", "1")], {".slow": endless}, **settings
-        )
+        ff.read_curves([write(f"{name}.{suffix}", "1") for name in "ab"], n_jobs=2)
     assert not finished
     released.set()
 
 
-def test_libraries_that_swap_the_warnings_filters_do_not_overlap(write):
+def test_libraries_that_swap_the_warnings_filters_do_not_overlap(write, monkeypatch):
     """Two threads that leave ``catch_warnings`` in the order of entry keep a filter for good."""
 
-    def careless(path):
+    def careless(path, options):
         time.sleep(0.02 * int(path.stem))
         with warnings.catch_warnings(action="ignore"):
             time.sleep(0.05)
         return []
 
+    monkeypatch.setattr(text_files, "read", careless)
     before = list(warnings.filters)
     with pytest.raises(ff.io.ReadError):
-        read_collection([write("0.a", "1"), write("1.a", "1")], {".a": careless}, n_jobs=2)
+        ff.read_curves([write("0.csv", "1"), write("1.csv", "1")], n_jobs=2)
     assert warnings.filters == before
 
 

@@ -23,7 +23,7 @@ class Collection(Sequence[Shape], Generic[Shape]):
     names : list of str
         One for each shape.
     labels : array or None
-        The class of each shape, where the source gives them.
+        The class of each shape, where the source gives them. It is "" for a shape without one.
     closed : bool or None
         Whether the curves are closed; None for surfaces.
     notes : dict
@@ -74,10 +74,24 @@ class Collection(Sequence[Shape], Generic[Shape]):
             landmarks={name: self.landmarks[name] for name in names if name in self.landmarks},
         )
 
+    @property
+    def labelled(self) -> NDArray[np.bool_]:
+        """Which shapes have a label. ``data[data.labelled]`` has only those."""
+        if self.labels is None:
+            return np.zeros(len(self), bool)
+        return np.array([not is_missing_label(label) for label in self.labels], bool)
+
     def __repr__(self) -> str:
         kind = {True: "closed curves", False: "open curves", None: "shapes"}[self.closed]
-        classes = "" if self.labels is None else f" in {len(set(self.labels))} classes"
+        classes = "" if self.labels is None else f" in {len(set(self.labels) - {''})} classes"
         return f"<Collection of {len(self)} {kind}{classes}>"
+
+
+def is_missing_label(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label) or label == ""  # NaN and NaT differ from all
+    except TypeError:  # pandas' NA has no truth value
+        return True
 
 
 def names_of(shapes: object) -> list[str] | None:

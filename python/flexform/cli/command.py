@@ -3,14 +3,22 @@
 import inspect
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
 from flexform.cli.options.sections import Shared
-from flexform.cli.output import PICTURES
-from flexform.cli.paths import Input, Output, check_outputs, is_inside, warn_of_strays
+from flexform.cli.output import CURVES, PICTURES
+from flexform.cli.paths import (
+    Input,
+    Output,
+    check_outputs,
+    is_inside,
+    refuse_among_inputs,
+    warn_of_strays,
+)
 from flexform.cli.program import write_examples
 
 _RANGE = re.compile(r"\s+\[(\d+<=)?x[<>]=\d+.*\]$")  # as click adds it to the help
@@ -30,6 +38,7 @@ class Command(click.Command):
         if given.get("store") and is_inside(given["store"], inputs):
             raise click.UsageError("--store must be outside the input, or it would be read too")
         check_outputs(inputs, outputs)
+        refuse_among_inputs(inputs, list(self._curve_outputs(given)))
         super().invoke(ctx)
         warn_of_strays(inputs, outputs)
 
@@ -40,6 +49,18 @@ class Command(click.Command):
             if isinstance(param.type, kind) and (value := given.get(str(param.name))) is not None:
                 paths += value if isinstance(value, tuple) else [value]
         return paths
+
+    def _curve_outputs(self, given: dict[str, Any]) -> Iterator[Path]:
+        for param in self.params:
+            takes_curves = isinstance(param.type, Output) and set(CURVES) <= set(
+                param.type.suffixes
+            )
+            if (
+                takes_curves
+                and (path := given.get(str(param.name)))
+                and path.suffix.lower() not in PICTURES
+            ):
+                yield path
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self.epilog:

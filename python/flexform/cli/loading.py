@@ -46,8 +46,7 @@ class Loader:
 
     def read(self, sources: Sequence[str], labelled: bool = True) -> "Collection[Any]":
         """The shapes as their files have them. ``--labels`` applies if ``labelled``."""
-        paths, names = zip(*map(split_selector, sources), strict=True)
-        paths = tuple(dict.fromkeys(paths))
+        paths, names = self._paths(sources), [split_selector(source)[1] for source in sources]
         chosen = [name for name in names if name is not None]
         if chosen and (len(paths) > 1 or len(chosen) < len(names)):
             raise click.UsageError("shapes chosen with ::NAME must all come from one source")
@@ -89,6 +88,20 @@ class Loader:
         say(f"Read {describe(data)}")
         return data
 
+    def load_scorable(self, sources: Sequence[str]) -> tuple["Collection[Any]", Any]:
+        """As ``load``, and which of the shapes have a label and are not copies of others."""
+        from flexform.base.copies import scorable
+
+        data = self.load(sources)
+        require_labels(data)
+        return data, scorable(self.as_read(sources, data))
+
+    def as_read(self, sources: Sequence[str], loaded: "Collection[Any]") -> "Collection[Any]":
+        """The shapes that were ``loaded`` from the sources, as their files have them."""
+        data = self._sources[self._paths(sources)]
+        positions = {name: position for position, name in enumerate(data.names)}
+        return data[[positions[name] for name in loaded.names]]
+
     def load_one(self, source: str) -> Single:
         data = self.read_one(source)
         self._suit_metric(data, [source])
@@ -99,6 +112,10 @@ class Loader:
         """Use a stored metric. Options that contradict it are refused."""
         refuse_contradictions(self._given, metric, owner)
         self.metric = metric
+
+    @staticmethod
+    def _paths(sources: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(split_selector(source)[0] for source in sources))
 
     def _prepare(self, data: "Collection[Any]") -> "Collection[Any]":
         try:
@@ -119,23 +136,37 @@ class Loader:
         return replace(kept, shapes=list(usable.values()), skipped=data.skipped | skipped)
 
     def _read_files(self, paths: Sequence[str], labelled: bool) -> "Collection[Any]":
-        from flexform.io import ReadWarning, read_curves
-        from flexform.io.surfaces import read_surfaces
+        from flexform.io import ReadError, ReadWarning, read_curves, read_surfaces
+        from flexform.io.meshes.reading import is_surface_source
+        from flexform.io.options import for_command_line
 
-        settings = self._given.among(
-            options.JOBS, reading.FILES, reading.LABELS if labelled else []
-        )
+        settings = self._given.among(options.JOBS, reading.FILES)
+        if labelled:
+            settings |= self._given.among(reading.LABELS)
         for_curves = self._given.among(reading.CURVE_FILES)
         if self.metric is not None and not self.has_meshes:
             for_curves.setdefault("closed", self.metric.closed)
-        with warnings.catch_warnings(action="ignore", category=ReadWarning):
-            if not _has_meshes(paths, xyz_is_curve="closed" in for_curves):
-                return read_curves(paths, **settings, **for_curves)
+        if self._given.get("mirror"):  # then it does not matter
+            for_curves.setdefault("y_axis", "up")
+        if meshes := is_surface_source(paths, xyz="closed" not in for_curves):
             if self._curves_only:
                 command = click.get_current_context().info_name
                 raise ValueError(f"'{command}' is for curves, but {paths[0]} has meshes")
             self._given.refuse("is for curves, but these are meshes", reading.CURVE_FILES)
-            return read_surfaces(paths, **settings)
+        try:
+            with warnings.catch_warnings(action="ignore", category=ReadWarning):
+                data: Collection[Any] = (
+                    read_surfaces(paths, **settings)
+                    if meshes
+                    else read_curves(paths, **settings, **for_curves)
+                )
+        except ReadError as error:
+            raise ReadError(error.path, for_command_line(error.cause)) from error
+        return replace(
+            data,
+            notes={name: for_command_line(note) for name, note in data.notes.items()},
+            skipped={name: for_command_line(cause) for name, cause in data.skipped.items()},
+        )
 
     def _suit_metric(self, data: "Collection[Any]", sources: Sequence[str]) -> None:
         if self.metric is None:
@@ -148,7 +179,7 @@ class Loader:
 
 
 def describe(data: "Collection[Any]") -> str:
-    classes = "" if data.labels is None else f" in {count(len(set(data.labels)), 'class')}"
+    classes = "" if data.labels is None else f" in {count(len(set(data.labels) - {''}), 'class')}"
     return count(len(data), _NOUNS[data.closed]) + classes
 
 
@@ -156,21 +187,10 @@ def require_labels(data: "Collection[Any]") -> Any:
     if data.labels is None:
         raise ValueError(
             "the shapes have no labels: put each class in its own subfolder, "
-            "name files as in oak-12.png, or give --labels TABLE"
+            "name files as in oak-12.png, or give --labels TABLE; "
+            "for a matrix of cells, --labels rows or --labels columns"
         )
     return data.labels
-
-
-def _has_meshes(paths: Sequence[str], xyz_is_curve: bool) -> bool:
-    from flexform.io import CURVE_SUFFIXES
-    from flexform.io.sources import find_files
-    from flexform.io.surfaces import SURFACE_SUFFIXES, is_surface_source
-
-    if not is_surface_source(paths):
-        return False
-    files = find_files(paths, {*CURVE_SUFFIXES, *SURFACE_SUFFIXES, ".tri"})
-    others = [file for file in files if file.suffix.lower() != ".xyz"]
-    return not xyz_is_curve or (bool(others) and is_surface_source(others))
 
 
 def _not_among(path: str, name: str, data: "Collection[Any]") -> str:
@@ -182,12 +202,17 @@ def _not_among(path: str, name: str, data: "Collection[Any]") -> str:
 def _tell_remarks(data: "Collection[Any]") -> None:
     from flexform.io.records import some_of
 
-    for name, cause in data.skipped.items():
-        say(f"Skipped {name}: {cause}")
-    by_note: dict[str, list[str]] = {}
-    for name, note in data.notes.items():
-        by_note.setdefault(note, []).append(name)
+    for cause, names in _by_remark(data.skipped).items():
+        say(f"Skipped {some_of(names)}: {cause}")
+    by_note = _by_remark(data.notes)
     for note, names in list(by_note.items())[:_MOST_NOTES]:
         say(f"Note on {some_of(names)}: {note}")
     if len(by_note) > _MOST_NOTES:
         say(f"There are {len(by_note) - _MOST_NOTES} more notes; 'flexform outlines' lists them")
+
+
+def _by_remark(remarks: Mapping[str, str]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name, remark in remarks.items():
+        names.setdefault(remark, []).append(name)
+    return names

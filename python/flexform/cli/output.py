@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from flexform.base.collection import Collection
 
 TABLES = (".csv", ".tsv")
-CURVES = (*TABLES, ".npz")
+CURVES = (*TABLES, ".npz", ".tps", ".mrk.json")
 PICTURES = (".png", ".pdf", ".svg")
 
 _CONTROLS = re.compile(r"\s*[\x00-\x1f\x7f-\x9f]+\s*")

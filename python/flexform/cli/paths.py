@@ -33,7 +33,7 @@ class Output(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = Path(str(super().convert(os.path.expanduser(value), param, ctx)))  # noqa: PTH111
         folder = path.resolve().parent
-        if self.suffixes and path.suffix.lower() not in self.suffixes:
+        if self.suffixes and not path.name.lower().endswith(self.suffixes):
             self.fail(f"{value!r} must end in {either(self.suffixes)}", param, ctx)
         if path.exists() and not path.is_file():
             self.fail(f"{value!r} is not an ordinary file", param, ctx)
@@ -59,7 +59,7 @@ def split_selector(source: str) -> tuple[str, str | None]:
 
 def check_outputs(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
     """Refuse to write over an input, or twice to one file."""
-    from flexform.io.sources import find_files
+    from flexform.io.finding import find_files
 
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise click.UsageError("two outputs have the same path")
@@ -71,7 +71,7 @@ def check_outputs(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
             named.append(source)
             continue
         with suppress(ValueError, OSError):  # the reader will say what is wrong
-            found += find_files(source, _readable_suffixes())
+            found += [file for file in find_files(source) if _is_readable(file)]
     named += [file.with_suffix(".tri") for file in named + found if file.suffix == ".vert"]
     named += [file.with_suffix(".vert") for file in named if file.suffix == ".tri"]
     for output in existing:
@@ -79,11 +79,21 @@ def check_outputs(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
             raise ValueError(f"cannot write {output}: it is among the inputs; choose another path")
 
 
+def refuse_among_inputs(inputs: Sequence[str], curves: Sequence[Path]) -> None:
+    """Curves written among those that they came from would join them in the next run."""
+    for output in curves:
+        patterns = [path.absolute() for path in _paths(inputs) if not path.exists()]
+        if is_inside(output, inputs) or any(output.absolute().match(str(p)) for p in patterns):
+            raise ValueError(
+                f"cannot write {output}: the next run would read its curves with the input's; "
+                "choose a path outside the input"
+            )
+
+
 def warn_of_strays(inputs: Sequence[str], outputs: Sequence[Path]) -> None:
-    """A mean written among its members would join them in the next run."""
+    """Other results may look like shapes too, as a small matrix does."""
     for output in outputs:
-        readable = output.suffix.lower() in _readable_suffixes()
-        if readable and is_inside(output, inputs) and not _is_passed_over(output):
+        if _is_readable(output) and is_inside(output, inputs) and not _is_passed_over(output):
             say(f"Warning: {output} is in an input folder: move it, or the next run will read it")
 
 
@@ -95,11 +105,10 @@ def _paths(inputs: Sequence[str]) -> list[Path]:
     return [Path(split_selector(source)[0]).expanduser() for source in inputs]
 
 
-def _readable_suffixes() -> set[str]:
-    from flexform.io import CURVE_SUFFIXES
-    from flexform.io.surfaces import SURFACE_SUFFIXES
+def _is_readable(path: Path) -> bool:
+    from flexform.io import CURVE_SUFFIXES, SURFACE_SUFFIXES
 
-    return {*CURVE_SUFFIXES, *SURFACE_SUFFIXES}
+    return path.name.lower().endswith((*CURVE_SUFFIXES, *SURFACE_SUFFIXES))
 
 
 def _among(path: Path, files: Sequence[Path]) -> bool:
@@ -109,8 +118,8 @@ def _among(path: Path, files: Sequence[Path]) -> bool:
 def _is_passed_over(path: Path) -> bool:
     """Whether the readers know the file for a picture or a table of results."""
     from flexform.io import ReadError, read_curves
+    from flexform.io.curves.tables.rows import NO_COORDINATES
     from flexform.io.records import OWN_PICTURE
-    from flexform.io.rows import NO_COORDINATES
 
     if path.suffix.lower() not in (*TABLES, *PICTURES):
         return False

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from flexform.cli.output import print_columns, print_json, say
+from flexform.cli.output import count, print_columns, print_json, say
 
 if TYPE_CHECKING:
     from flexform.base.collection import Collection
@@ -17,6 +17,15 @@ _SCORES = {
     "bulls_eye": "Bull's eye",
 }
 _RANKS_SHOWN = 12
+
+
+def tell_unscored(data: "Collection[Any]", scored: int) -> None:
+    """Say how many of the shapes were left out of a score, and why."""
+    unlabelled = int((~data.labelled).sum())
+    if unlabelled:
+        say(f"Left out of the score: {count(unlabelled, 'shape')} without a label")
+    if copies := len(data) - unlabelled - scored:
+        say(f"Left out of the score: {count(copies, 'shape')} that repeat others")
 
 
 def print_scores(

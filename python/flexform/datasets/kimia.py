@@ -47,4 +47,4 @@ def _fetch(name: str, cache: PathLike | None, base_url: str) -> Collection[Float
         path = pooch.retrieve(url, _CHECKSUMS[name], fname=name, path=folder)
     except OSError as error:
         raise OSError(f"cannot download {url} into {folder}: {error}") from error
-    return read_curves(path, closed=True)
+    return read_curves(path, closed=True, labels="columns")

@@ -1,8 +1,9 @@
 """Shapes from files, and back."""
 
-from flexform.io.curves.reading import CURVE_SUFFIXES, read_curves
+from flexform.io.curves.reading import read_curves
+from flexform.io.formats import CURVE_SUFFIXES, SURFACE_SUFFIXES
+from flexform.io.meshes.reading import read_surfaces
 from flexform.io.records import ReadError, ReadWarning
-from flexform.io.surfaces import SURFACE_SUFFIXES, read_surfaces
 from flexform.io.writing.curves import write_curves
 from flexform.io.writing.landmarks import write_landmarks
 from flexform.io.writing.masks import write_masks

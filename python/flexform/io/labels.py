@@ -2,55 +2,59 @@
 
 import os
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flexform.base.files import PathLike
-from flexform.io.limits import MAX_COLUMNS, check_limit
-from flexform.io.records import ReadError, some_of
-from flexform.io.text import Row, read_sheets, unprotect
+from flexform.io.finding import absolute, common_folder, stem_of
+from flexform.io.label_tables import LABEL_HEADINGS, LabelTable, matching_rows, values_of
+from flexform.io.names import composed
+from flexform.io.options import Options
+from flexform.io.records import Entry, ReadError
+from flexform.io.text import is_missing
 
 Labels = PathLike | Mapping[str, Any] | Sequence[Any] | NDArray[Any] | None
+Entries = Sequence[Entry[Any]]
 
-LABEL_HEADINGS = ("label", "labels", "class", "group", "category", "species", "genus", "taxon")
+CELL_AXES = ("rows", "columns")
 _NUMBERED = re.compile(r"(.*?)(?:[-_ ]\d+| \(\d+\))")
 
 
-class Origin(NamedTuple):
-    """Where a shape came from, and what its file calls it."""
-
-    name: str
-    path: Path
-    own_name: str | None
-    own_label: str | None
-    picture: str | None
+def _from_folders(entries: Entries) -> list[str] | None:
+    folders = {entry.path.parent for entry in entries}
+    root = common_folder(entry.path for entry in entries)
+    names = {f: "/".join(absolute(f).relative_to(root).parts) or root.name for f in folders}
+    return [names[entry.path.parent] for entry in entries]
 
 
-def _from_folders(origins: Sequence[Origin]) -> list[str] | None:
-    folders = {path: os.path.abspath(path.parent) for path in {o.path for o in origins}}  # noqa: PTH100
-    root = Path(os.path.commonpath(list(folders.values())))
-    names = {p: "/".join(Path(f).relative_to(root).parts) or root.name for p, f in folders.items()}
-    return [names[origin.path] for origin in origins]
+def _from_files(entries: Entries) -> list[str] | None:
+    return [stem_of(entry.path) for entry in entries]
 
 
-def _from_files(origins: Sequence[Origin]) -> list[str] | None:
-    return [origin.path.stem for origin in origins]
-
-
-def _from_names(origins: Sequence[Origin]) -> list[str] | None:
-    several_files = len({origin.path for origin in origins}) > 1
-    matches = [_NUMBERED.fullmatch(o.path.stem if several_files else o.name) for o in origins]
+def _from_names(entries: Entries) -> list[str] | None:
+    several_files = len({entry.path for entry in entries}) > 1
+    matches = [_NUMBERED.fullmatch(stem_of(e.path) if several_files else e.name) for e in entries]
     classes = [match[1] for match in matches if match and any(map(str.isalpha, match[1]))]
-    return classes if len(classes) == len(origins) else None
+    return classes if len(classes) == len(entries) else None
 
 
-_RULES = {"folders": _from_folders, "files": _from_files, "names": _from_names}
+def _from_cells(entries: Entries) -> list[str] | None:
+    """The reader of a cell matrix has already labelled its curves as it was told to."""
+    own = [entry.found.label for entry in entries if entry.found.label]
+    return own if len(own) == len(entries) else None
+
+
+_RULES = {
+    "folders": (_from_folders, ""),
+    "files": (_from_files, ""),
+    "names": (_from_names, "every name to have the form class-N"),
+    **dict.fromkeys(CELL_AXES, (_from_cells, "a matrix of cells, as MATLAB saves them")),
+}
 
 
 def table_path(labels: Labels) -> Path | None:
@@ -60,129 +64,81 @@ def table_path(labels: Labels) -> Path | None:
     return None
 
 
+def label_among(facts: Mapping[str, str]) -> str | None:
+    """The label among a shape's columns or properties, if one has a heading that says so."""
+    known = {heading.casefold(): value for heading, value in facts.items()}
+    given = (known[heading] for heading in LABEL_HEADINGS if heading in known)
+    return next((value for value in given if not is_missing(value)), None)
+
+
+def own_column(entries: Entries, heading: str) -> list[str]:
+    """Each shape's value under a heading of its own file, or ""."""
+    facts = [{key.casefold(): value for key, value in e.found.facts.items()} for e in entries]
+    if not any(heading.casefold() in known for known in facts):
+        others = ", ".join(map(repr, entries[0].found.facts))
+        rest = f", only {others}" if others else ": pass a table that has it as labels="
+        raise ReadError(entries[0].path, f"it has no column {heading!r}{rest}")
+    cells = (known.get(heading.casefold(), "") for known in facts)
+    return ["" if is_missing(cell) else cell for cell in cells]
+
+
 def assign_labels(
-    origins: Sequence[Origin], labels: Labels, column: str | None, encoding: str
-) -> NDArray[Any] | None:
-    """One label a shape, as ``read_curves`` describes."""
-    found = _labels(origins, labels, column, encoding)
-    if found is not None and found.dtype.kind == "U" and found.ndim == 1:
-        return np.array([composed(label) for label in found.tolist()], dtype=str)
-    return found
+    entries: Entries, labels: Labels | LabelTable, options: Options
+) -> tuple[NDArray[Any] | None, dict[int, list[str]]]:
+    """One label a shape, as ``read_curves`` describes, and notes on them by position."""
+    if isinstance(labels, LabelTable):
+        texts = labels.labels()
+    elif options.label_column:
+        texts = own_column(entries, options.label_column)
+    elif labels is None:
+        texts = None
+    elif isinstance(labels, str):
+        rule, need = _RULES[labels]
+        if (texts := rule(entries)) is None:
+            raise ValueError(f'labels="{labels}" needs {need}')
+    else:
+        return _given(entries, labels), {}
+    if (texts := texts or _evident_labels(entries)) is None:
+        return None, {}
+    texts = list(map(composed, texts))
+    saved = labels is None and all(entry.found.origin == "saved" for entry in entries)
+    spellings = {} if saved else _usual_spellings(texts)
+    notes = {
+        i: [f"its label {t!r} was read as {spellings[t]!r}"]
+        for i, t in enumerate(texts)
+        if t in spellings
+    }
+    notes |= {i: ["it has no label"] for i, text in enumerate(texts) if not text}
+    return np.array([spellings.get(text, text) for text in texts], dtype=str), notes
 
 
-def composed(text: str) -> str:
-    """One spelling for each accented letter. macOS stores accents apart from their letters."""
-    return unicodedata.normalize("NFC", text)
+def _given(entries: Entries, labels: Any) -> NDArray[Any]:
+    if not hasattr(labels, "items"):  # as a mapping and a pandas Series have
+        return np.array(labels)
+    table = {str(key): label for key, label in labels.items()}
+    return np.array(values_of(entries, matching_rows(entries, list(table)), list(table.values())))
 
 
-def _labels(
-    origins: Sequence[Origin], labels: Labels, column: str | None, encoding: str
-) -> NDArray[Any] | None:
-    if path := table_path(labels):
-        try:
-            rows = next(iter(read_sheets(path, encoding).values()), [])
-            return np.array(_from_table(origins, rows, column))
-        except ValueError as error:
-            raise ReadError(path, str(error)) from None
-    if column is not None:
-        raise ValueError("label_column needs a table: pass its path as labels")
-    if labels is None:
-        return _evident_labels(origins)
-    if isinstance(labels, str):
-        if (classes := _RULES[labels](origins)) is None:
-            raise ValueError("labels='names' needs every name to have the form class-N")
-        return np.array(classes)
-    if hasattr(labels, "items"):  # a mapping, or a pandas Series
-        table = {str(key): label for key, label in labels.items()}
-        return np.array(_look_up(origins, list(table), list(table.values())))
-    return np.array(labels)
+def _evident_labels(entries: Entries) -> list[str] | None:
+    own = [entry.found.label or "" for entry in entries]
+    if all(own) and len(set(own)) > 1:
+        return own
+    if len(set(folders := _from_folders(entries) or [])) > 1:
+        return folders
+    if any(own):
+        return own
+    names = _from_names(entries) or []
+    return names if 1 < len(set(names)) < len(names) else None
 
 
-def _evident_labels(origins: Sequence[Origin]) -> NDArray[Any] | None:
-    own = [origin.own_label for origin in origins if origin.own_label is not None]
-    complete = len(own) == len(origins)
-    if complete and len(set(own)) > 1:
-        return np.array(own)
-    if len(set(folders := _from_folders(origins) or [])) > 1:
-        return np.array(folders)
-    if complete:
-        return np.array(own)
-    if not own and (names := _from_names(origins)) and 1 < len(set(names)) < len(names):
-        return np.array(names)
-    return None
-
-
-def _keys(origin: Origin) -> list[str]:
-    """What a table may call a shape, the most specific first."""
-    path, own = origin.path, origin.own_name
-    inner = [own, own.rpartition("/")[0]] if own else []
-    outer = [f"{path.parent.name}/{path.name}", f"{path.parent.name}/{path.stem}"]
-    keys = (origin.name, *outer, origin.picture, path.name, path.stem, *inner)
-    return [key for key in keys if key]
-
-
-def _loosely(key: str) -> str:
-    """A key less what people and spreadsheets change: folders, a suffix, case, leading zeros."""
-    name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", re.split(r"[/\\]", key)[-1].casefold())
-    name = composed(name).removesuffix(".0")
-    return (name.lstrip("0") or "0") if name.isdecimal() else name
-
-
-def _loose_keys(origin: Origin) -> list[str]:
-    return [_loosely(key) for key in _keys(origin) if "/" not in key]
-
-
-def _matching_rows(origins: Sequence[Origin], keys: Sequence[str]) -> list[list[int]]:
-    exact: dict[str, list[int]] = {}
-    loose: dict[str, list[int]] = {}
-    names = {origin.name for origin in origins}
-    for row, key in enumerate(keys):
-        if key := composed(key):
-            exact.setdefault(key.replace("\\", "/"), []).append(row)
-            if key not in names:  # the row of one shape must not be lent to another
-                loose.setdefault(_loosely(key), []).append(row)
-    return [
-        next((exact[key] for key in _keys(origin) if key in exact), [])
-        or next((loose[key] for key in _loose_keys(origin) if key in loose), [])
-        for origin in origins
-    ]
-
-
-def _look_up(origins: Sequence[Origin], keys: Sequence[str], values: Sequence[Any]) -> list[Any]:
-    found, missing = [], []
-    for origin, rows in zip(origins, _matching_rows(origins, keys), strict=True):
-        classes = list(dict.fromkeys(values[row] for row in rows if values[row] != ""))
-        if len(classes) > 1:
-            raise ValueError(f"{origin.name!r} has the labels {some_of(list(map(repr, classes)))}")
-        found += classes
-        missing += [] if classes else [repr(origin.name)]
-    if missing:
-        raise ValueError(f"there is no label for {some_of(missing)}")
-    return found
-
-
-def _from_table(origins: Sequence[Origin], rows: list[Row], column: str | None) -> list[str]:
-    rows = [row for row in rows if sum(map(bool, row)) > 1]  # less titles and empty rows
-    if not rows:
-        raise ValueError("a table of labels needs a column of names and a column of labels")
-    if len(rows) > 1 and all(len(row) == len(rows[0]) + 1 for row in rows[1:]):
-        rows[0] = ("", *rows[0])  # R gives its row names no heading
-    check_limit(max(map(len, rows)), MAX_COLUMNS, "columns")
-    columns = [list(map(unprotect, c)) for c in zip_longest(*rows, fillvalue="") if any(c)]
-    # R and pandas put row numbers first, under an empty heading. They could pass for names.
-    key = max(
-        columns,
-        key=lambda cells: (sum(map(bool, _matching_rows(origins, cells))), bool(cells[0])),
-    )
-    others = [cells for cells in columns if cells is not key]
-    others = [cells for cells in others if cells[0]] or others
-    headings = {cells[0].casefold(): cells for cells in others}
-    choices = ", ".join(repr(cells[0]) for cells in others)
-    if column is not None:
-        if column.casefold() not in headings:
-            raise ValueError(f"it has no column {column!r}, only {choices}")
-        return _look_up(origins, key, headings[column.casefold()])
-    candidates = [headings[name] for name in LABEL_HEADINGS if name in headings] or others
-    if len(candidates) > 1 and "label" not in headings:
-        raise ValueError(f"choose the column of labels with label_column: one of {choices}")
-    return _look_up(origins, key, candidates[0])
+def _usual_spellings(labels: Sequence[str]) -> dict[str, str]:
+    """``Oak`` is a slip for ``oak``. In a genotype such as ``Aa`` or ``AaBb``, case has meaning."""
+    forms: dict[str, list[str]] = {}
+    for label, _ in Counter(labels).most_common():
+        forms.setdefault(" ".join(label.casefold().split()), []).append(label)
+    return {
+        label: spellings[0]
+        for word, spellings in forms.items()
+        if sum(map(str.isalpha, word)) > 2 and not re.fullmatch(r"((\w)\2)+", word)
+        for label in spellings[1:]
+    }

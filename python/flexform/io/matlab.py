@@ -1,10 +1,11 @@
-"""A check of a MAT file's structure. SciPy trusts it, and a damaged file can end the process."""
+"""MAT files, through SciPy. It trusts their structure, so a check keeps it from crashing."""
 
 import math
 import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from flexform.io.limits import MAX_DEPTH, MAX_UNPACKED_BYTES, check_limit
 
@@ -15,7 +16,15 @@ _COMPLEX = 0x800
 _DAMAGED = "it is damaged or cut short"
 
 
-def check_mat(path: Path) -> None:
+def load_mat(path: Path, simplify_cells: bool = False) -> dict[str, Any]:
+    from scipy.io import loadmat
+
+    _check(path)
+    variables = loadmat(path, simplify_cells=simplify_cells)
+    return {name: value for name, value in variables.items() if not name.startswith("__")}
+
+
+def _check(path: Path) -> None:
     """Refuse a file that is damaged, nests too deeply or unpacks too far."""
     check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
     data = path.read_bytes()

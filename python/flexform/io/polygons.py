@@ -22,8 +22,16 @@ def area(ring: Floats) -> float:
     return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:])) / 2
 
 
+def step_lengths(points: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(np.diff(points, axis=0), axis=1))
+
+
 def length(points: Floats) -> float:
-    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+    return float(step_lengths(points).sum())
+
+
+def distance(a: Floats, b: Floats) -> float:
+    return float(np.linalg.norm(a - b))
 
 
 def without_closing_point(ring: Floats) -> Floats:
@@ -40,20 +48,23 @@ def ellipse(centre: Any, radii: Any) -> Floats:
     return np.asarray(centre + radii * np.column_stack([np.cos(angles), -np.sin(angles)]))
 
 
-def holes(rings: Sequence[Floats]) -> list[bool]:
-    """Whether each ring lies inside an odd number of the others."""
+def outer_rings(rings: Sequence[Floats]) -> dict[int, int]:
+    """The position of each ring that is not a hole in another, with its count of holes."""
     check_limit(len(rings), MAX_RINGS, "rings in one path")
     lows = np.array([ring.min(axis=0) for ring in rings])
     highs = np.array([ring.max(axis=0) for ring in rings])
     largest_first = np.argsort(-(highs - lows).prod(axis=1))
     bounds = np.hstack([lows, -highs])[largest_first].T.copy()
-    result = [False] * len(rings)
+    holes: dict[int, int] = {}
     for rank, i in enumerate(largest_first):
         around = largest_first[:rank][(bounds[:, :rank] <= bounds[:, rank, None]).all(axis=0)]
         probes = ((rings[i] + np.roll(rings[i], 1, axis=0)) / 2)[:: max(1, len(rings[i]) // 7)]
-        parent = next((j for j in around[::-1] if _mostly_inside(probes, rings[j])), None)
-        result[i] = parent is not None and not result[parent]
-    return result
+        parent = next((j for j in around[::-1] if _mostly_inside(probes, rings[j])), -1)
+        if parent in holes:
+            holes[parent] += 1
+        else:
+            holes[int(i)] = 0
+    return dict(sorted(holes.items()))
 
 
 def _mostly_inside(points: Floats, ring: Floats) -> bool:
@@ -70,10 +81,11 @@ def main_part(parts: Sequence[Found[Floats]], options: Options) -> Iterator[Foun
     if len(parts) == 1:
         yield parts[0]
     elif options.objects == "all":
-        yield from (replace(part, name=f"{part.name}/{i}") for i, part in enumerate(parts, 1))
+        for number, part in enumerate(parts, 1):
+            yield replace(part, name=f"{part.name}/{number}" if part.name else None)
     else:
         largest = max(parts, key=lambda p: (p.closed, (area if p.closed else length)(p.shape)))
-        yield replace(largest, note=f"it is the largest of {len(parts)} parts")
+        yield largest.noting(f"it is the largest of {len(parts)} parts")
 
 
 def as_points(values: Any) -> Floats:

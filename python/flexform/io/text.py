@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,7 @@ Row = tuple[str, ...]
 
 REMARKS_MARK = "flexform "  # before the JSON that flexform leaves in another format's comments
 COMMENT_MARKS = ("#", "%", "//")
+_MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null"}
 _FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
 _PLAIN_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\xa0\u202f]*([eE][-+]?\d+)?")  # noqa: RUF001
@@ -37,8 +40,29 @@ def read_text(path: Path, encoding: str) -> str:
         pass
     raise ValueError(
         f"it is not {encoding.removesuffix('-sig').upper()} text: save it as UTF-8, "
-        'or give its encoding, such as encoding="cp1252" or "utf-16"'
+        'or give its encoding, such as encoding="cp1252" or encoding="utf-16"'
     )
+
+
+def read_json(path: Path, encoding: str) -> Any:
+    try:
+        return json.loads(read_text(path, encoding), object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a key given twice, ``json`` would drop the first value. This hook also hears Ctrl-C."""
+    items = dict(pairs)
+    if len(items) < len(pairs) and (lost := [key for key, value in pairs if items[key] != value]):
+        raise ValueError(f"it gives {lost[0][:40]!r} twice, with different values")
+    return items
+
+
+def remarks_in(comment: Any) -> dict[str, Any]:
+    """What ``write_curves`` left in a comment of another program's format."""
+    ours = isinstance(comment, str) and comment.startswith(REMARKS_MARK + "{")
+    return dict(json.loads(comment.removeprefix(REMARKS_MARK))) if ours else {}
 
 
 def protect(cell: str) -> str:
@@ -53,6 +77,18 @@ def unprotect(cell: str) -> str:
 def is_number(cell: str) -> bool:
     """Whether a cell is a number in some locale."""
     return _NUMBER.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in _MISSING
+
+
+def number(cell: str) -> float:
+    """One number with a decimal point or comma, or NaN."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return np.nan
 
 
 def numbers(cells: Sequence[str]) -> Floats:
@@ -75,22 +111,19 @@ def numbers(cells: Sequence[str]) -> Floats:
         )
     thousands = "." if commas and not odd_point else ","
 
-    def number(cell: str) -> float:
+    def ungrouped(cell: str) -> str:
         for mark in (" ", thousands):
             if mark in cell and _GROUPED[mark].fullmatch(cell):
                 cell = cell.replace(mark, "")
-        try:
-            return float(cell.replace(",", "."))
-        except ValueError:
-            return np.nan
+        return cell
 
-    return np.array([number(cell) for cell in cells], dtype=np.float64)
+    return np.array([number(ungrouped(cell)) for cell in cells], dtype=np.float64)
 
 
 def read_sheets(path: Path, encoding: str) -> dict[str, list[Row]]:
     """The rows of a text table, or of each sheet of a workbook, less their empty last cells."""
     if path.suffix.lower() != ".xlsx":
-        return {"": _trimmed(_split(read_text(path, encoding)))}
+        return {"": split_text(read_text(path, encoding))}
     with needs_extra("io"):
         import openpyxl
 
@@ -103,6 +136,10 @@ def read_sheets(path: Path, encoding: str) -> dict[str, list[Row]]:
             if any(rows) and sheet.sheet_state == "visible":
                 sheets[sheet.title] = rows
     return sheets
+
+
+def split_text(text: str) -> list[Row]:
+    return _trimmed(_split(text))
 
 
 def _trimmed(rows: Iterable[Sequence[str]]) -> list[Row]:

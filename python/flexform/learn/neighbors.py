@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from flexform.base.checks import check_choice, check_count, check_metric
-from flexform.base.collection import labels_of
+from flexform.base.collection import is_missing_label, labels_of
 from flexform.base.protocols import Metric
 from flexform.base.types import Floats, Ints
 from flexform.learn.estimator import ShapeEstimator
@@ -65,6 +65,8 @@ class KNeighborsClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[mis
             raise ValueError("the shapes have no labels: pass their classes as y")
         labels = column_or_1d(labels, warn=True)
         check_classification_targets(labels)
+        if any(map(is_missing_label, labels)):
+            raise ValueError("some shapes have no label: fit on data[data.labelled]")
         shapes = check_metric(self.metric).prepare(X, self.n_jobs)
         if len(labels) != len(shapes):
             raise ValueError(f"there are {len(shapes)} shapes but {len(labels)} labels")

@@ -76,11 +76,12 @@ def analyse(
     if n_clusters is not None and check_count("n_clusters", n_clusters) > size:
         raise ValueError(f"cannot make {n_clusters} clusters of {size} shapes")
     if data.labels is not None:
-        data = replace(data, labels=np.asarray(data.labels).astype(str))
+        data = replace(
+            data, labels=np.where(data.labelled, np.asarray(data.labels).astype(str), "")
+        )
     rng = np.random.default_rng(seed)
     sample = draw_sample(data, metric, size, rng, n_jobs)
     clusters = find_clusters(sample, data.labels, n_clusters, seed)
-    labels = None if data.labels is None else data.labels[sample.positions]
     return Analysis(
         data=data,
         prepared=sample.shapes,
@@ -91,7 +92,7 @@ def analyse(
         clusters=clusters,
         space=_space(sample) if sample.matrix.any() else None,
         outliers=find_outliers(sample, clusters.distances),
-        groups=None if labels is None else compare_groups(sample.matrix, labels, rng),
+        groups=None if data.labels is None else compare_groups(data[sample.positions], sample, rng),
     )
 
 

@@ -58,14 +58,16 @@ def find_clusters(
     largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     assignment = distances[:, largest_first].argmin(axis=1)
     kept = largest_first[: assignment.max() + 1]
-    can_agree = labels is not None and len(kept) > 1 and len(set(labels)) > 1
+    labels = np.full(len(assignment), "") if labels is None else labels
+    known = labels != ""
+    can_agree = len(kept) > 1 and len(set(labels[known])) > 1
     return Clusters(
         assignment=assignment,
         centres=[centres[i] for i in kept],
         medoids=None if averaging else medoids[kept],
         distances=distances.min(axis=1),
         silhouette=_silhouette(matrix, assignment[sample.positions]),
-        agreement=adjusted_rand_score(labels, assignment) if can_agree else None,
+        agreement=adjusted_rand_score(labels[known], assignment[known]) if can_agree else None,
         chosen=len(choices) > 1,
     )
 

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from flexform.base.collection import Collection
+from flexform.base.copies import distinct, resolution, scorable
 from flexform.base.types import Floats, Ints
+from flexform.report.sample import Sample
 from flexform.stats import classes as statistics
 from flexform.stats.classes import Accuracy, GroupTest
 
@@ -26,11 +29,13 @@ class Groups:
     """With p-values corrected for the number of pairs."""
 
 
-def compare_groups(matrix: Floats, labels: Any, rng: np.random.Generator) -> Groups | None:
-    """None unless two classes each have two different shapes."""
-    classes, numbers = np.unique(labels, return_inverse=True)
-    kept = ~statistics.copies(matrix, numbers)
-    matrix, numbers = matrix[np.ix_(kept, kept)], numbers[kept]
+def compare_groups(
+    data: Collection[Any], sample: Sample, rng: np.random.Generator
+) -> Groups | None:
+    """For the sampled shapes ``data``. None unless two classes each have two different shapes."""
+    kept = distinct(sample.matrix, resolution(sample.metric, sample.matrix), among=scorable(data))
+    classes, numbers = np.unique(np.asarray(data.labels)[kept], return_inverse=True)
+    matrix = sample.matrix[np.ix_(kept, kept)]
     sizes = np.bincount(numbers)
     if np.count_nonzero(sizes > 1) < 2:
         return None
@@ -50,7 +55,7 @@ def compare_groups(matrix: Floats, labels: Any, rng: np.random.Generator) -> Gro
         classes=classes.tolist(),
         sizes=sizes,
         spreads=within / np.maximum(sizes * (sizes - 1), 1),
-        copies=int((~kept).sum()),
+        copies=int((data.labelled & ~kept).sum()),
         accuracy=statistics.leave_one_out(matrix, numbers),
         test=test,
         pairs=pairs,

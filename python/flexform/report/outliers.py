@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from flexform.base.copies import SAME_SHAPE
 from flexform.base.types import Floats
 from flexform.report.sample import Sample
-from flexform.stats import classes as statistics
 
 NEIGHBOURS = 3
 _MOST_OUTLIERS = 8
@@ -40,7 +40,7 @@ def find_outliers(sample: Sample, from_centre: Floats) -> list[Outlier]:
         positions = np.concatenate([positions, rest])
     apart = np.partition(rows, NEIGHBOURS, axis=1)[:, :NEIGHBOURS].mean(axis=1)
     lower, median, upper = np.quantile(apart[:size], [0.25, 0.5, 0.75])
-    if median <= statistics.SAME_SHAPE * sample.matrix.max():  # most shapes are copies
+    if median <= SAME_SHAPE * sample.matrix.max():  # most shapes are copies
         return []
     return [
         Outlier(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from flexform.base.collection import is_missing_label
 from flexform.base.types import Floats, Ints
 from flexform.pairwise.blocks import as_matrix, row_blocks
 
@@ -145,16 +146,9 @@ def _number_classes(labels: ArrayLike, count: int, axis: str, numbers: dict[Any,
         given = "there are none" if labels is None else f"their shape is {values.shape}"
         raise ValueError(f"the {count} {axis}s need one label each, but {given}")
     for position, value in enumerate(values):
-        if _is_missing(value):
+        if is_missing_label(value):
             raise ValueError(f"the label of {axis} {position} is missing")
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
-
-
-def _is_missing(label: Any) -> bool:
-    try:
-        return label is None or bool(label != label)  # NaN and NaT
-    except TypeError:  # pandas' NA has no truth value
-        return True
 
 
 def _expected_ranking(distances: Floats, relevant: NDArray[np.bool_]) -> tuple[Floats, Floats]:

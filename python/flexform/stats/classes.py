@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from flexform.base.types import Floats, Ints
 
 PERMUTATIONS = 999
-# Relative to the largest distance. A moved, turned or rescaled copy is well within it.
-SAME_SHAPE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +50,6 @@ class GroupTest:
     r_squared: float
     p_value: float
     permutations: int
-
-
-def copies(distances: Floats, classes: Ints) -> NDArray[np.bool_]:
-    """Which shapes repeat an earlier one of their class. They would vouch for each other."""
-    same = (distances <= SAME_SHAPE * distances.max()) & (classes[:, None] == classes)
-    return np.asarray(np.tril(same, -1).any(axis=1))
 
 
 def leave_one_out(distances: Floats, classes: Ints) -> Accuracy:

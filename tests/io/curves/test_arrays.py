@@ -52,12 +52,13 @@ def test_named_arrays_and_labels(tmp_path):
 
 @pytest.mark.parametrize("compress", [False, True])
 def test_matlab_cells_and_structures(tmp_path, compress):
-    def read(**variables):
+    def read(by=None, **variables):
         savemat(tmp_path / "a.mat", variables, do_compression=compress)
-        return ff.read_curves(tmp_path / "a.mat", closed=True)
+        return ff.read_curves(tmp_path / "a.mat", closed=True, labels=by)
 
     four = [curve[: 50 + i] for i, curve in enumerate(CURVES[:4])]
-    data = read(C=cells(four, (2, 2)))
+    assert read(C=cells(four, (2, 2))).labels is None
+    data = read("columns", C=cells(four, (2, 2)))
     assert data.names == ["class01-1", "class01-2", "class02-1", "class02-2"]
     assert all(map(np.array_equal, data, four))
     data = read(C=cells(four, (1, 4)), names=np.array(list("wxyz"), object), labels=[1.0, 1, 2, 2])
@@ -80,7 +81,7 @@ def test_pickles_are_never_loaded(tmp_path):
     ("arrays", "cause"),
     [
         ({"points": CURVES[0], "offsets": [0, 70]}, "offsets must rise"),
-        ({"curves": CURVES, "labels": [1, 2]}, "5 curves but 2 labels"),
+        ({"curves": CURVES, "labels": [1, 2]}, "5 shapes but 2 labels"),
         ({"vertices": np.eye(3), "faces": [[0, 1, 2]]}, "read_surfaces"),
         ({"sizes": np.arange(9)}, "no curves"),
         ({"a": CURVES[0], "b": CURVES[1], "c": np.eye(5, 3)}, "3 coordinates a point"),

@@ -167,12 +167,13 @@ def test_projected_maps_parts_and_holes(write):
     with pytest.warns(ReadWarning, match="no line or polygon"):
         data, parts = ff.read_curves(path), ff.read_curves(path, objects="all")
     assert (data[0].tolist(), data.labels.tolist()) == (big[:-1], ["a"])
-    assert data.notes == {"Isle": "it is the largest of 2 parts"}
+    assert data.notes["Isle"].startswith("it has a hole")
+    assert data.notes["Isle"].endswith("it is the largest of 2 parts")
     assert parts.names == ["Isle/1", "Isle/2"]
 
 
 def test_the_reaches_of_a_river_are_joined(write):
-    river = feature("MultiLineString", [[[0, 0, 9], [1, 0, 8]], [[1, 0, 8], [1, 1, 7]]])
+    river = feature("MultiLineString", [[[0, 0, 9], [0.1, 0, 8]], [[0.1, 0, 8], [0.1, 0.1, 7]]])
     data = ff.read_curves(write("a.geojson", json.dumps(river)))
     assert (data.closed, data[0].shape) == (False, (3, 2))
 
@@ -194,7 +195,8 @@ def test_labelme_circles_and_rectangles(write):
 def test_annotated_images_are_not_traced_as_well(write, tmp_path):
     write("p.json", labelme(("polygon", SQUARE, {})))
     save(tmp_path / "p.png", mask())
-    assert [len(curve) for curve in ff.read_curves(tmp_path)] == [4]
+    with pytest.warns(ReadWarning, match=r"p\.png: its shapes are read from p\.json"):
+        assert [len(curve) for curve in ff.read_curves(tmp_path)] == [4]
 
 
 @pytest.mark.parametrize(

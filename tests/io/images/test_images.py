@@ -81,7 +81,8 @@ def test_every_encoding_gives_the_same_outline(tmp_path, rng, name):
         if name.endswith(("jpg", "webp"))
         else save(tmp_path / name, ENCODINGS[name](rng))
     )
-    assert (len(data), data.closed, data.notes) == (1, True, {})
+    assert (len(data), data.closed) == (1, True)
+    assert ["holes" in note for note in data.notes.values()] == [True] * name.startswith("holes")
     assert gap(data[0], blob()) < (2 if name == "enlarged.png" else 1.3)
 
 

@@ -8,7 +8,7 @@ from surfaces.meshes import blob, creature
 
 import flexform as ff
 from flexform.io import ReadError, ReadWarning
-from flexform.io.surfaces import is_surface_source
+from flexform.io.meshes.reading import is_surface_source
 
 # A square and a triangle, and a vertex that no face uses.
 POINTS = np.array([[0, 0, 0], [9, 9, 9], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0.5, 2, 1.5]])
@@ -172,7 +172,7 @@ def exported(kind):
 BAD_FILES = {
     "range.obj": (OBJ + "f 1 2 7\n", "index 7, out of the range 1 to 6"),
     "zero.obj": (OBJ + "f 0 1 2\n", "index 0"),
-    "nan.obj": (OBJ + "v nan 0 0\n", "vertex 6 is NaN"),
+    "nan.obj": (OBJ + "v nan 0 0\n" * 6, "6 of its 12 vertices are NaN"),
     "short_vertex.obj": (OBJ + "v 1 2\n", "three numbers"),
     "short_face.obj": (OBJ + "f 1 2", "fewer than 3"),
     "compiled.obj": (bytes(range(256)), "no vertices"),
@@ -205,7 +205,7 @@ def test_folders_give_labels_and_bad_files_can_be_skipped(tmp_path):
     with pytest.warns(ReadWarning):
         data = ff.read_surfaces(tmp_path, skip_bad=True)
     assert data.labels.tolist() == ["cat", "dog"]
-    assert list(data.skipped) == ["c.off"]
+    assert list(data.skipped) == ["cat/fur.png", "dog/c.off"]
     assert is_surface_source(tmp_path)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -16,6 +16,7 @@ from flexform.cli.output import (
     output_table,
     say,
 )
+from flexform.cli.scores import tell_unscored
 
 
 @command(options.LABELS, options.FOR_SHAPES)
@@ -38,30 +39,71 @@ def classify(
     """Name shapes after their nearest labelled ones.
 
     KNOWN has the labelled shapes. Without a QUERY, each of them is classified by the others, which
-    gives the leave-one-out accuracy.
+    gives the leave-one-out accuracy. Copies neither vote nor count in the accuracy.
 
     Examples:
       flexform classify herbarium/ new_leaves/ -o species.csv
       flexform classify herbarium/ -k 3
     """
-    from flexform.learn.neighbors import KNeighborsClassifier
+    import numpy as np
+
+    from flexform.base.copies import distinct, find_copies, resolution
 
     loader = Loader(shared)
-    training = loader.load([known])
-    labels = require_labels(training)
-    asked = loader.load(queries, labelled=False) if queries else training
-    voters = len(training) if queries else len(training) - 1
-    if k > voters:
-        raise ValueError(f"-k is {k}, but only {count(voters, 'shape')} can vote")
-    model = KNeighborsClassifier(loader.metric, k, n_jobs=loader.n_jobs).fit(training, labels)
-    distances, positions = model.kneighbors(asked if queries else None)
-    predicted = model.vote(distances, positions)
-    # File names such as scan-12 look like labels too, so only known classes count as the truth.
-    if asked.labels is not None and not set(asked.labels) & set(labels):
-        asked = replace(asked, labels=None)
-    summary = {}
+    data, voters = loader.load_scorable([known])
+    asked = loader.load(queries, labelled=False) if queries else data
+    ballot = _vote(loader, data, voters, asked if queries else None, k)
+    same = ballot.distances <= (least := resolution(loader.metric, ballot.distances))
+    if queries:
+        # File names such as scan-12 look like labels too, so only known classes count as the truth.
+        if asked.labels is not None and not set(asked.labels) & set(require_labels(data)):
+            asked = replace(asked, labels=None)
+        scored = asked.labelled & ~same
+        copies = find_copies(
+            [*loader.as_read([known], data), *loader.as_read(queries, asked)], data.closed
+        )
+        scored[[position - len(data) for position in copies if position >= len(data)]] = False
+    else:
+        if (twins := np.flatnonzero(voters & same)).size:  # copies that were turned or enlarged
+            matrix = loader.metric.pairwise(data[twins], n_jobs=loader.n_jobs)
+            voters[twins] = distinct(matrix, least, among=voters[twins])
+            ballot = _vote(loader, data, voters, None, k)
+        scored = voters
+    summary: dict[str, float | None] = {}
     if asked.labels is not None:
-        summary["accuracy"] = accuracy = float((asked.labels == predicted).mean())
-        say(f"{'Accuracy' if queries else 'Leave-one-out accuracy'}: {accuracy:.2%}")
-    nearest = {"nearest": [training.names[i] for i in positions[:, 0]], "distance": distances[:, 0]}
-    output_table(named(asked) | {"predicted": predicted} | nearest, output, as_json, **summary)
+        tell_unscored(asked, int(scored.sum()))
+        right = (asked.labels == ballot.predicted)[scored]
+        summary["accuracy"] = accuracy = float(right.mean()) if len(right) else None
+        if accuracy is not None:
+            say(f"{'Accuracy' if queries else 'Leave-one-out accuracy'}: {accuracy:.2%}")
+    nearest = {"nearest": [data.names[i] for i in ballot.nearest], "distance": ballot.distances}
+    output_table(
+        named(asked) | {"predicted": ballot.predicted} | nearest, output, as_json, **summary
+    )
+
+
+class _Ballot(NamedTuple):
+    predicted: Any
+    nearest: Any
+    distances: Any
+
+
+def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ballot:
+    """The vote on each query, or without any, on each shape of ``data`` by the other voters."""
+    import numpy as np
+
+    from flexform.learn.neighbors import KNeighborsClassifier
+
+    if k > (able := int(voters.sum()) - (queries is None)):
+        raise ValueError(f"-k is {k}, but only {count(max(able, 0), 'shape')} can vote")
+    model = KNeighborsClassifier(loader.metric, k, n_jobs=loader.n_jobs).fit(data[voters])
+    distances, positions = model.kneighbors(queries)
+    if queries is None and not voters.all():
+        rest = model.kneighbors(data[~voters])
+        order = np.argsort(np.argsort(~voters, kind="stable"))
+        distances, positions = (
+            np.vstack([distances, rest[0]])[order],
+            np.vstack([positions, rest[1]])[order],
+        )
+    nearest = np.flatnonzero(voters)[positions[:, 0]]
+    return _Ballot(model.vote(distances, positions), nearest, distances[:, 0])

@@ -84,7 +84,8 @@ def cluster(
     say(f"Cluster sizes: {', '.join(map(str, sizes))}")
     summary = {"sizes": sizes, "inertia": model.inertia_, "converged": model.converged_}
     if data.labels is not None:
-        summary["adjusted_rand_index"] = agreement = adjusted_rand_score(data.labels, model.labels_)
+        agreement = adjusted_rand_score(data.labels[data.labelled], model.labels_[data.labelled])
+        summary["adjusted_rand_index"] = agreement
         say(f"Agreement with the labels (adjusted Rand index): {agreement:.3f}")
     middles: Any = model.cluster_centers_
     if centres:

@@ -90,7 +90,7 @@ def codes(
 
 
 def _one_mesh(source: str) -> Any:
-    from flexform.io.surfaces import is_surface_source
+    from flexform.io.meshes.reading import is_surface_source
 
     if (path := Path(split_selector(source)[0])).exists() and not is_surface_source(path):
         raise ValueError(f"'codes' is for meshes and point clouds, and {path} has none")

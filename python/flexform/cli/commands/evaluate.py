@@ -10,7 +10,7 @@ from flexform.cli.command import command
 from flexform.cli.loading import Loader, require_labels
 from flexform.cli.output import picture
 from flexform.cli.scheduler import connected
-from flexform.cli.scores import print_scores
+from flexform.cli.scores import print_scores, tell_unscored
 
 
 @command(options.LABELS, options.FOR_SHAPES)
@@ -31,21 +31,32 @@ def evaluate(
 ) -> None:
     """Score how well the distance separates known classes.
 
-    Each shape in turn is a query, and the others are ranked by their distance from it.
+    Each shape in turn is a query, and the others are ranked by their distance from it. Copies
+    and shapes without a label are left out.
 
     Examples:
       flexform evaluate masks/ --mirror
       flexform evaluate wings.csv --closed --labels species.csv --json
     """
+    import numpy as np
+
+    from flexform.base.copies import distinct, resolution
     from flexform.search.scores import retrieval_scores
 
     loader = Loader(shared)
     with connected(scheduler) as client:
-        data = loader.load(sources)
-        labels = require_labels(data)
-        if len(set(labels)) in (1, len(labels)):
-            raise ValueError("scoring needs two classes or more, and one with several shapes")
-        matrix = loader.metric.pairwise(data, n_jobs=loader.n_jobs, store=store, client=client)
+        everything, kept = loader.load_scorable(sources)
+        _require_classes(everything[kept])
+        # Of all the shapes, so that a store serves other commands too.
+        matrix = loader.metric.pairwise(
+            everything, n_jobs=loader.n_jobs, store=store, client=client
+        )
+    kept = distinct(matrix, resolution(loader.metric, matrix), among=kept)
+    data = everything[kept]
+    tell_unscored(everything, len(data))
+    labels = _require_classes(data)
+    if not kept.all():
+        matrix = matrix[np.ix_(kept, kept)]
     scores = {"pairwise": retrieval_scores(matrix, labels)}
     if rerank:
         from flexform.search import reranking
@@ -59,3 +70,10 @@ def evaluate(
             for name, found in scores.items():
                 precision_recall(found.recall, found.precision, label=name, ax=axes)
     print_scores(data, scores, as_json)
+
+
+def _require_classes(data: Any) -> Any:
+    labels = require_labels(data)
+    if len(set(labels)) in (0, 1, len(labels)):
+        raise ValueError("scoring needs two classes or more, and one with several shapes that differ")
+    return labels

@@ -50,7 +50,7 @@ def mean(
     groups = {"mean": data}
     if by_label:
         labels = require_labels(data)
-        groups = {str(label): data[labels == label] for label in sorted(set(labels))}
+        groups = {str(label): data[labels == label] for label in sorted(set(labels) - {""})}
     means = {name: loader.metric.mean(x, n_jobs=loader.n_jobs) for name, x in groups.items()}
     if plot:
         _draw_means(plot, means, data)

@@ -14,6 +14,7 @@ from flexform.cli.output import (
     picture,
     save_curves,
     say,
+    wrote,
 )
 
 _MOST_ON_A_SHEET = 1500
@@ -21,7 +22,7 @@ _MOST_ON_A_SHEET = 1500
 
 @command(options.LABELS, options.READING)
 @options.inputs()
-@options.output("Write the curves, or a picture", *CURVES, *PICTURES)
+@options.output("Write the shapes, or a picture", *CURVES, ".ply", *PICTURES)
 @options.plot("a contact sheet", "--sheet", "--contact-sheet")
 @options.as_json
 def outlines(
@@ -30,7 +31,7 @@ def outlines(
     """Trace images, and check or export the outlines.
 
     With no output, it lists each curve with its label, its length and the reader's notes. Every
-    command reads the exported file, which saves tracing again.
+    command reads the exported file, which saves tracing again. Meshes go to .npz, or one to .ply.
 
     Examples:
       flexform outlines photos/ --sheet check.png
@@ -38,9 +39,11 @@ def outlines(
     """
     import numpy as np
 
-    data = Loader(shared, curves_only=bool(output)).read(sources)
+    data = Loader(shared).read(sources)
     say(f"Read {describe(data)}")
-    if output:
+    if output and data.closed is None:
+        _save_meshes(output, data)
+    elif output:
         save_curves(output, data)
     if plot:
         from flexform.plot import contact_sheet
@@ -63,3 +66,13 @@ def outlines(
             table["length"] = [float(np.linalg.norm(step, axis=1).sum()) for step in steps]
         table["note"] = [data.notes.get(name, "") for name in data.names]
         output_table(table, None, as_json, closed=data.closed, skipped=data.skipped)
+
+
+def _save_meshes(path: Path, meshes: Any) -> None:
+    from flexform.io import write_mesh, write_surfaces
+
+    if path.suffix.lower() == ".ply" and len(meshes) == 1:
+        write_mesh(path, meshes[0])
+    else:
+        write_surfaces(path, meshes)
+    wrote(path)

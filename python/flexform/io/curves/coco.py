@@ -9,18 +9,18 @@ import numpy as np
 
 from flexform.base.types import Floats
 from flexform.io.limits import MAX_PIXELS, check_limit
-from flexform.io.options import CurveRecord, Options
+from flexform.io.options import Options
 from flexform.io.polygons import as_points, from_screen, main_part
-from flexform.io.records import Found, LeftOut
+from flexform.io.records import CurveRecord, Found, LeftOut
 
 
-def read_coco(document: dict[str, Any], options: Options) -> Iterator[CurveRecord]:
+def curves(document: dict[str, Any], options: Options) -> Iterator[CurveRecord]:
     files = {str(i["id"]): str(i.get("file_name", i["id"])) for i in document.get("images", [])}
     classes = {str(c["id"]): str(c.get("name", c["id"])) for c in document.get("categories", [])}
     for number, annotation in enumerate(document["annotations"], 1):
         image, category = str(annotation.get("image_id")), annotation.get("category_id")
-        picture = PureWindowsPath(files.get(image, image)).stem
-        name = f"{picture}/{annotation.get('id', number)}"
+        picture = files.get(image, image)
+        name = f"{PureWindowsPath(picture).stem}/{annotation.get('id', number)}"
         label = None if category is None else classes.get(str(category), str(category))
         segmentation = annotation.get("segmentation")
         try:
@@ -28,7 +28,10 @@ def read_coco(document: dict[str, Any], options: Options) -> Iterator[CurveRecor
                 # CVAT marks every mask as a crowd, so the flag cannot be trusted.
                 parts = traced(_decode_runs(segmentation), options)
             else:
-                parts = [Found(from_screen(ring), closed=True) for ring in _rings(segmentation)]
+                parts = [
+                    Found(from_screen(ring), closed=True, origin="screen")
+                    for ring in _rings(segmentation)
+                ]
         except ValueError as error:
             yield LeftOut(str(error), name, bad=True)
             continue

@@ -8,28 +8,37 @@ import numpy as np
 from roifile import ROI_OPTIONS, ROI_SUBTYPE, ROI_TYPE, ImagejRoi
 
 from flexform.base.types import Floats
-from flexform.io.images.tracing import without_stairs
+from flexform.io.images.tracing import is_pixel_border, smoothed_chain
 from flexform.io.limits import MAX_ROI_SET_BYTES, check_archive, check_limit
-from flexform.io.options import CurveRecord, Options
-from flexform.io.polygons import box, ellipse, from_screen, holes, length, without_closing_point
-from flexform.io.records import Found, LeftOut, NoShapesError
+from flexform.io.options import Options
+from flexform.io.polygons import box, ellipse, from_screen, outer_rings, without_closing_point
+from flexform.io.records import CurveRecord, Found, LeftOut, NoShapesError, hole_notes
 
 _LINES = (ROI_TYPE.LINE, ROI_TYPE.POLYLINE, ROI_TYPE.FREELINE, ROI_TYPE.ANGLE)
+# Java's PathIterator: the codes of moving and closing, and the points that each code takes.
+_MOVE, _CLOSE = 0, 4
+_SEGMENT_POINTS = {_MOVE: 1, 1: 1, 2: 2, 3: 3, _CLOSE: 0}
+_BEZIER_STEPS = np.linspace(0, 1, 17)[1:, None, None]
 
 
-def read_roi(path: Path, options: Options) -> Iterator[CurveRecord]:
+def read(path: Path, options: Options) -> Iterator[CurveRecord]:
+    if path.suffix.lower() == ".zip":
+        return _read_set(path)
     check_limit(path.stat().st_size, MAX_ROI_SET_BYTES, "bytes")
     return _curves(ImagejRoi.frombytes(path.read_bytes()), None)
 
 
-def read_roi_set(path: Path, options: Options) -> Iterator[CurveRecord]:
+def _read_set(path: Path) -> Iterator[CurveRecord]:
     check_archive(path, MAX_ROI_SET_BYTES)
     with zipfile.ZipFile(path) as archive:
         members = [(PurePosixPath(member.filename), member) for member in archive.infolist()]
-        members = [(p, m) for p, m in members if p.suffix.lower() == ".roi" and p.name[0] != "."]
-        if not members:
+        members = [(p, m) for p, m in members if not (m.is_dir() or p.name.startswith("."))]
+        if not any(inner.suffix.lower() == ".roi" for inner, _ in members):
             raise NoShapesError("it holds no ImageJ ROIs; other files must be unzipped first")
         for inner, member in members:
+            if inner.suffix.lower() != ".roi":
+                yield LeftOut("it is not a ROI, and must be unzipped first", inner.name)
+                continue
             try:
                 yield from _curves(ImagejRoi.frombytes(archive.read(member)), inner.stem)
             except (ValueError, TypeError) as error:
@@ -42,17 +51,37 @@ def _curves(roi: ImagejRoi, name: str | None) -> Iterator[CurveRecord]:
     elif roi.subtype in (ROI_SUBTYPE.TEXT, ROI_SUBTYPE.IMAGE) or roi.roitype == ROI_TYPE.NOROI:
         yield LeftOut("it is a text or image overlay, which holds no curve", name)
     elif roi.composite:
-        try:
-            rings = [without_closing_point(r.astype(float)) for r in roi.coordinates(multi=True)]
-        except NotImplementedError:
-            raise ValueError("it is a composite ROI with curved segments") from None
-        outer = [ring for ring, hole in zip(rings, holes(rings), strict=True) if not hole]
-        for number, ring in enumerate(outer, 1):
+        rings = _rings(np.asarray(roi.multi_coordinates, dtype=np.float64))
+        outer = outer_rings(rings)
+        for number, (position, holes) in enumerate(outer.items(), 1):
             part = f"{name}/{number}" if name and len(outer) > 1 else name
-            yield Found(from_screen(_if_traced(ring)), part, closed=True)
+            points = from_screen(_if_traced(rings[position]))
+            yield Found(points, part, closed=True, notes=hole_notes(holes), origin="screen")
     else:
         closed = roi.roitype not in _LINES
-        yield Found(from_screen(_points(roi, closed)), name, closed=closed)
+        yield Found(from_screen(_points(roi, closed)), name, closed=closed, origin="screen")
+
+
+def _rings(path: Floats) -> list[Floats]:
+    """The rings of a composite. roifile stops at curved segments, as rounded corners make."""
+    rings: list[list[Floats]] = []
+    position = 0
+    while position < len(path):
+        code = path[position]
+        if code not in _SEGMENT_POINTS or not (rings or code == _MOVE):
+            raise ValueError("it is a composite ROI whose path is damaged")
+        end = position + 1 + 2 * _SEGMENT_POINTS[code]
+        points, position = path[position + 1 : end].reshape(-1, 2), end
+        if code == _MOVE:
+            rings.append([points])
+        elif len(points) == 1:
+            rings[-1].append(points)
+        elif code != _CLOSE:
+            controls = np.vstack([rings[-1][-1][-1], points])[None]
+            while controls.shape[1] > 1:  # de Casteljau
+                controls = (1 - _BEZIER_STEPS) * controls[:, :-1] + _BEZIER_STEPS * controls[:, 1:]
+            rings[-1].append(controls[:, 0])
+    return [without_closing_point(np.concatenate(ring)) for ring in rings]
 
 
 def _points(roi: ImagejRoi, closed: bool) -> Floats:
@@ -88,8 +117,4 @@ def _spline(knots: Floats, closed: bool) -> Floats:
 
 def _if_traced(ring: Floats) -> Floats:
     """A ring that follows pixel edges is smoothed as the outline of the same mask would be."""
-    steps = np.roll(ring, -1, axis=0) - ring
-    if len(ring) <= 4 or steps.all(axis=1).any() or (ring % 1).any() or not 0 < length(ring) < 1e7:
-        return ring
-    units = np.repeat(np.sign(steps), np.abs(steps).sum(axis=1).astype(int), axis=0)
-    return without_stairs(ring[0] + np.cumsum(units, axis=0) - units / 2)
+    return smoothed_chain(ring) if is_pixel_border(ring) else ring

@@ -1,30 +1,32 @@
 """Which format a JSON file holds."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from flexform.io.curves.arrays import curves_in
-from flexform.io.curves.coco import read_coco
-from flexform.io.curves.geojson import GEOMETRIES, read_geojson
-from flexform.io.curves.labelme import read_labelme
-from flexform.io.options import CurveRecord, Options
-from flexform.io.text import read_text
+from flexform.io.curves import coco, labelme, slicer
+from flexform.io.curves.nests import curves_in
+from flexform.io.options import Options
+from flexform.io.records import CurveRecord
+from flexform.io.text import read_json
+
+_GEOJSON_KEYS = {"features", "geometry", "geometries", "coordinates"}
 
 
-def read_json(path: Path, options: Options) -> Iterator[CurveRecord]:
-    try:
-        document = json.loads(read_text(path, options.encoding))
-    except json.JSONDecodeError as error:
-        raise ValueError(f"it is not valid JSON: {error}") from None
+def read(path: Path, options: Options) -> Iterator[CurveRecord]:
+    document = read_json(path, options.encoding)
     head = document[0] if isinstance(document, list) and document else document
-    keys = head if isinstance(head, dict) else {}
-    if keys.get("type") in ("FeatureCollection", "Feature", *GEOMETRIES):
-        return read_geojson(document, options)
-    if "segmentation" in keys and head is not document:  # a model's results
-        return read_coco({"annotations": document}, options)
-    if "annotations" in keys and "images" in keys and head is document:
-        return read_coco(document, options)
-    if "shapes" in keys and ("imagePath" in keys or "version" in keys) and head is document:
-        return read_labelme(document, options)
+    keys = head.keys() if isinstance(head, dict) else set()
+    if "type" in keys and _GEOJSON_KEYS & keys:
+        from flexform.io.curves import geojson
+
+        return geojson.curves(document, options)
+    if head is not document:
+        if "segmentation" in keys:  # a model's results
+            return coco.curves({"annotations": document}, options)
+    elif {"annotations", "images"} <= keys:
+        return coco.curves(document, options)
+    elif "shapes" in keys and {"imagePath", "version"} & keys:
+        return labelme.curves(document, options)
+    elif "markups" in keys:
+        return slicer.markups(document)
     return curves_in(document, options)

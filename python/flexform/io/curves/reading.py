@@ -1,46 +1,25 @@
-"""``read_curves``: which reader takes which file, and what all curves must satisfy."""
+"""``read_curves``, and what all curves must satisfy, whatever their format."""
 
-import codecs
 import warnings
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
-from pathlib import Path
-from typing import get_args
 
 import numpy as np
 
 from flexform.base.collection import Collection
-from flexform.base.errors import needs_extra
 from flexform.base.types import Floats
-from flexform.io.labels import Labels
-from flexform.io.options import CurveRecord, Foreground, Objects, Options
-from flexform.io.records import Found, LeftOut, ReadError
-from flexform.io.sources import Entry, Source, read_collection
+from flexform.io.curves.point_order import is_out_of_order
+from flexform.io.finding import Source
+from flexform.io.formats import CURVE_FORMATS
+from flexform.io.labels import CELL_AXES, Labels
+from flexform.io.options import Columns, Foreground, ImageKind, Objects, Options, YAxis, word_list
+from flexform.io.polygons import distance, length, step_lengths
+from flexform.io.records import CurveRecord, Found, LeftOut, ReadError
+from flexform.io.sources import Contents, read_contents, source_files
 
-IMAGE_SUFFIXES = (
-    *(".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".avif"),
-    *(".heic", ".heif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"),
-)
-# A module and its function. Each module loads with its first file, as its libraries are optional.
-_READERS = {
-    **dict.fromkeys(IMAGE_SUFFIXES, ("images.decoding", "read_image")),
-    **dict.fromkeys(
-        (".csv", ".tsv", ".txt", ".dat", ".xy", ".xyz", ".xlsx"), ("curves.tables", "read_table")
-    ),
-    **dict.fromkeys((".json", ".geojson"), ("curves.json_files", "read_json")),
-    ".npy": ("curves.arrays", "read_npy"),
-    ".npz": ("curves.arrays", "read_npz"),
-    ".mat": ("curves.arrays", "read_mat"),
-    ".tps": ("curves.tps", "read_tps"),
-    ".roi": ("curves.imagej", "read_roi"),
-    ".zip": ("curves.imagej", "read_roi_set"),
-    ".svg": ("curves.svg", "read_svg"),
-}
-CURVE_SUFFIXES = tuple(_READERS)
 _KINDS = {True: "closed", False: "open"}
+_LONG_CHORD = 0.25  # of a curve's length
 
 
 def read_curves(
@@ -50,16 +29,28 @@ def read_curves(
     labels: Labels = None,
     label_column: str | None = None,
     skip_bad: bool = False,
+    scale: float | str | None = None,
+    match_landmarks: bool = False,
     objects: Objects = "auto",
     foreground: Foreground = "auto",
+    image: ImageKind = "auto",
+    threshold: float | None = None,
     curve: int | None = None,
+    columns: Columns = None,
+    name_column: Columns = None,
+    layout: str | None = None,
+    header: bool | None = None,
+    ordered: bool = False,
+    y_axis: YAxis | None = None,
+    crs: str | None = None,
     encoding: str = "utf-8-sig",
     n_jobs: int | None = None,
 ) -> Collection[Floats]:
-    """Read curves from images, tables, arrays, TPS files, ImageJ ROIs, SVG or JSON.
+    """Read curves from images, tables, arrays, drawings, maps and the files of digitising programs.
 
-    Whatever was drawn on a screen comes back with x to the right and y up, so it plots as it
-    looked. docs/reference/formats.md describes each format.
+    Every file of the source is read, or listed in ``skipped`` with the reason. Where a file can be
+    read in two ways, the error names the argument that settles it. Whatever was drawn on a screen
+    comes back with y up, so it plots as it looked. docs/reference/formats.md describes each format.
 
     Parameters
     ----------
@@ -68,22 +59,48 @@ def read_curves(
     closed : bool, optional
         Needed for formats that do not say whether a curve is closed. Where a source has both
         kinds, it chooses one.
-    labels : path, mapping, sequence, "folders", "files" or "names", optional
-        A table or a mapping from names to labels, one label a shape, or where to take them from.
-        By default they come from the files, their subfolders or names such as ``oak-12``.
+    labels : path, mapping, sequence or str, optional
+        A table or a mapping from names to labels, or one label a shape. Or where to take them
+        from: "folders", "files", "names", or the "rows" or "columns" of a MATLAB cell matrix. By
+        default they come from the files, their subfolders or names such as ``oak-12``.
     label_column : str, optional
-        The heading of the labels, in a table with several columns.
+        The heading of the labels, in the table of labels or else in the shapes' own file.
     skip_bad : bool
         List unreadable files and shapes in ``skipped``, instead of stopping.
+    scale : float or str, optional
+        The size of a pixel, in place of the files' own calibration. Or the heading of a column
+        that has it for each shape; or "dpi", for millimetres from a scanner's resolution.
+    match_landmarks : bool
+        Make every match honour the landmarks that come with the curves. Either way, they are in
+        the collection's ``landmarks``.
     objects : "auto", "largest" or "all"
         What to trace in an image. "auto" is each label of a label image, and otherwise the
         largest object.
     foreground : "auto", "light" or "dark"
         Whether objects are lighter or darker than their background.
+    image : "auto", "mask", "labels" or "photo"
+        The kind of image.
+    threshold : float, optional
+        The grey level, in the image's own values, that parts objects from their background.
     curve : int, optional
-        Which curve of each TPS specimen to take, counting from 1; 0 is its landmarks.
+        Which curve of each TPS or StereoMorph specimen to take, from 1; 0 is its landmarks.
+    columns : str or list, optional
+        A table's coordinates, by heading or by number from 1, as in ``"east,north"``.
+    name_column : str or list, optional
+        The columns that tell a table's curves apart.
+    layout : str, optional
+        What each axis of an array or table is, in order. Curves have "curves", "points" and
+        "axes", or "curves,xy" for rows of x1 y1 x2 y2; images "rows", "columns", "pages", "rgb".
+    header : bool, optional
+        Whether a table's first row of numbers is a header, and not a point.
+    ordered : bool
+        Take the points in the order given, even where that looks like no curve.
+    y_axis : "up" or "down", optional
+        Which way y points in tables and arrays. It is turned up if it points "down".
+    crs : str, optional
+        The coordinate system of a map or table, such as "EPSG:4326"; "plain" keeps the numbers.
     encoding : str
-        Of tables and TPS files.
+        Of text files.
     n_jobs : int, optional
         Threads. By default, every core that the process may use.
 
@@ -97,90 +114,126 @@ def read_curves(
     flexform.io.ReadError
         A ValueError that names the file and the cause.
     """
-    for name, value, allowed in (
-        ("closed", closed, (True, False, None)),
-        ("objects", objects, get_args(Objects)),
-        ("foreground", foreground, get_args(Foreground)),
-    ):
-        if value not in allowed:
-            raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
-    if curve is not None and curve < 0:
-        raise ValueError(f"curve must not be negative, but is {curve}")
-    try:
-        codecs.lookup(encoding)
-    except LookupError as error:
-        raise ValueError(str(error)) from None
-    read = partial(_read_file, options=Options(objects, foreground, curve, encoding))
-    return read_collection(
-        source,
-        dict.fromkeys(CURVE_SUFFIXES, read),
-        labels=labels,
-        label_column=label_column,
+    options = Options(
+        closed=closed,
+        label_column=label_column or "",
         skip_bad=skip_bad,
+        scale="" if scale is None else scale,
+        match_landmarks=match_landmarks,
+        objects=objects,
+        foreground=foreground,
+        image=image,
+        threshold=threshold,
+        curve=curve,
+        columns=word_list(columns),
+        name_column=word_list(name_column),
+        layout=word_list(layout),
+        header=header,
+        ordered=ordered,
+        y_axis=y_axis,
+        crs=crs or "",
         encoding=encoding,
-        n_jobs=n_jobs,
-        pictures=IMAGE_SUFFIXES,
-        threaded=IMAGE_SUFFIXES,
-        review=lambda entries: _of_one_dimension(_of_one_kind(entries, closed)),
+        classes_by=labels if isinstance(labels, str) and labels in CELL_AXES else "",
     )
+    contents = read_contents(source_files(source, labels), CURVE_FORMATS, options, n_jobs)
+    contents.revise(partial(_if_a_curve, options=options))
+    _make_one_kind(contents, options.closed)
+    _keep_one_dimension(contents)
+    _suit_numbers_to_screens(contents, options.y_axis)
+    return contents.collection(labels)
 
 
-def _read_file(path: Path, options: Options) -> Iterator[CurveRecord]:
-    module, function = _READERS[path.suffix.lower()]
-    with needs_extra("io"):
-        for record in getattr(import_module(f"flexform.io.{module}"), function)(path, options):
-            if isinstance(record, LeftOut):
-                yield record
-            elif not np.isfinite(record.shape).all():
-                yield LeftOut("a coordinate is missing or infinite", record.name, bad=True)
-            elif (record.shape == record.shape[:1]).all():
-                yield LeftOut("it has fewer than two distinct points", record.name, bad=True)
-            else:
-                yield record
+def _if_a_curve(found: Found[Floats], options: Options) -> CurveRecord:
+    if not (finite := np.isfinite(found.shape).all(axis=1)).all():
+        return LeftOut(
+            f"a coordinate of point {finite.argmin() + 1} is missing or infinite", bad=True
+        )
+    if (found.shape == found.shape[:1]).all():
+        return LeftOut("it has fewer than two distinct points", bad=True)
+    if found.landmarks is not None and found.landmarks.shape[1:] != found.shape.shape[1:]:
+        return LeftOut("its landmarks and its points differ in dimension", bad=True)
+    if found.origin == "numbers" and not options.ordered and is_out_of_order(found.shape):
+        cause = "its points are not in order along the curve; if they are, pass ordered=True"
+        return LeftOut(cause, bad=True)
+    return found
 
 
-def _of_one_kind(entries: list[Entry[Floats]], closed: bool | None) -> list[Entry[Floats]]:
+def _make_one_kind(contents: Contents[Floats], closed: bool | None) -> None:
     """Make every curve open or every curve closed. A format that knows has the last word."""
-    first = {e.record.closed: e for e in reversed(entries) if isinstance(e.record, Found)}
-    how = "closed=True or closed=False (--closed or --open)"
+    first = {entry.found.closed: entry for entry in reversed(contents.entries)}
+    how = "closed=True or closed=False"
     if closed is None and None in first:
-        raise ReadError(
-            first[None].path, f"it does not say whether its curves are closed: pass {how}"
-        )
+        cause = f"it does not say whether its curves are closed: pass {how}"
+        raise ReadError(first[None].path, cause)
     if closed is None and len(first) > 1:
-        raise ReadError(
-            first[False].path,
-            f"{first[False].name!r} is open but {first[True].name!r} is closed: "
-            f"choose one kind with {how}",
-        )
+        cause = f"{first[False].name!r} is open but {first[True].name!r} is closed"
+        raise ReadError(first[False].path, f"{cause}: choose one kind with {how}")
     if closed is None:
-        return entries
-    closed = bool(closed)
+        return
     if set(first) == {not closed}:
         message = f"the curves are read as {_KINDS[not closed]}, since their files say so"
-        warnings.warn(message, stacklevel=5)
-        return entries
+        warnings.warn(message, stacklevel=3)
+        return
 
-    def settle(record: CurveRecord) -> CurveRecord:
-        if isinstance(record, LeftOut):
-            return record
-        if record.closed in (None, closed):
-            return replace(record, closed=closed)
-        return LeftOut(f"it is {_KINDS[not closed]}", record.name)
+    def settle(found: Found[Floats]) -> CurveRecord:
+        if found.closed is not None:
+            return found if found.closed == closed else LeftOut(f"it is {_KINDS[not closed]}")
+        if closed and _has_long_chord(found.shape):
+            found = found.noting("its ends are far apart, and a straight line closes it")
+        return replace(found, closed=closed)
 
-    return [replace(entry, record=settle(entry.record)) for entry in entries]
+    contents.revise(settle)
 
 
-def _of_one_dimension(entries: list[Entry[Floats]]) -> list[Entry[Floats]]:
-    counts = Counter(e.record.shape.shape[1] for e in entries if isinstance(e.record, Found))
-    if len(counts) < 2:
-        return entries
-    usual = counts.most_common(1)[0][0]
+def _has_long_chord(points: Floats) -> bool:
+    chord = distance(points[0], points[-1])
+    return chord > max(_LONG_CHORD * length(points), 3 * step_lengths(points).max())
 
-    def check(record: CurveRecord) -> CurveRecord:
-        if isinstance(record, LeftOut) or record.shape.shape[1] == usual:
-            return record
-        cause = f"it has {record.shape.shape[1]} coordinates a point, and other curves have {usual}"
-        return LeftOut(cause, record.name, bad=True)
 
-    return [replace(entry, record=check(entry.record)) for entry in entries]
+def _keep_one_dimension(contents: Contents[Floats]) -> None:
+    usual = Counter(entry.found.shape.shape[1] for entry in contents.entries).most_common()[0][0]
+
+    def check(found: Found[Floats]) -> CurveRecord:
+        if (own := found.shape.shape[1]) == usual:
+            return found
+        return LeftOut(f"it has {own} coordinates a point, and other curves have {usual}", bad=True)
+
+    contents.revise(check)
+
+
+def _suit_numbers_to_screens(contents: Contents[Floats], y_axis: YAxis | None) -> None:
+    """Make bare numbers comparable with what was drawn or traced: y up, and no pixel stairs."""
+    drawn = next((entry for entry in contents.entries if entry.found.origin == "screen"), None)
+    for entry in contents.entries if drawn and y_axis is None else ():
+        if entry.found.origin == "numbers" and (entry.found.shape[:, 1] >= 0).all():
+            raise ReadError(
+                entry.path,
+                "it is read with images, but does not say which way its y points: pass "
+                'y_axis="down" for pixel coordinates, or y_axis="up"',
+            )
+
+    def suit(found: Found[Floats]) -> Found[Floats]:
+        if found.origin in ("numbers", "saved") and y_axis == "down":
+            turn = np.where(np.arange(found.shape.shape[1]) == 1, -1.0, 1.0)
+            landmarks = None if found.landmarks is None else found.landmarks * turn + 0.0
+            found = replace(found, shape=found.shape * turn + 0.0, landmarks=landmarks)
+        return found
+
+    contents.revise(suit)
+    if drawn and drawn.found.closed and drawn.found.shape.shape[1] == 2:
+        _smooth_pixel_chains(contents)
+
+
+def _smooth_pixel_chains(contents: Contents[Floats]) -> None:
+    from flexform.io.images.tracing import is_pixel_chain, smoothed_chain
+
+    if all(is_pixel_chain(entry.found.shape) for entry in contents.entries):
+        return
+
+    def smooth(found: Found[Floats]) -> Found[Floats]:
+        if found.origin == "other" or not is_pixel_chain(found.shape):
+            return found
+        note = "it is a list of pixels, and was smoothed to match the traced outlines"
+        return replace(found, shape=smoothed_chain(found.shape)).noting(note)
+
+    contents.revise(smooth)

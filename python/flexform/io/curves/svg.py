@@ -12,17 +12,21 @@ import svgelements as svg
 
 from flexform.base.types import Floats
 from flexform.io.limits import MAX_DEPTH, MAX_SVG_ELEMENTS, MAX_TEXT_BYTES, check_limit
-from flexform.io.options import CurveRecord, Options
-from flexform.io.polygons import from_screen, holes, length
-from flexform.io.records import OWN_PICTURE, Found, LeftOut, NoShapesError
+from flexform.io.options import Options
+from flexform.io.polygons import from_screen, length, outer_rings
+from flexform.io.records import OWN_PICTURE, CurveRecord, Found, LeftOut, NoShapesError, hole_notes
 
 _POINTS = 400  # on a path that is curved throughout
 _NOT_DRAWN = {"marker", "mask", "pattern", "clipPath", "metadata", "foreignObject", "flowRoot"}
 _INKSCAPE_LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
+_PIXELS_PER_INCH = 96.0
+_FONT_LENGTH = re.compile(r"\s*(\d*\.?\d+)(r?em|ex)\s*")
+_FONT_PIXELS = {"em": 16, "rem": 16, "ex": 8}  # as browsers have them by default
+_NOTHING = re.compile(r"\s*(0+\.?0*|\.0+)%?\s*")
 _NOT_PATH_DATA = re.compile(r"[^-+.,\s0-9eEMmZzLlHhVvCcSsQqTtAa]")
 
 
-def read_svg(path: Path, options: Options) -> Iterator[CurveRecord]:
+def read(path: Path, options: Options) -> Iterator[CurveRecord]:
     check_limit(path.stat().st_size, MAX_TEXT_BYTES, "bytes")
     try:
         root = ElementTree.fromstring(path.read_bytes().lstrip())
@@ -32,6 +36,8 @@ def read_svg(path: Path, options: Options) -> Iterator[CurveRecord]:
         yield OWN_PICTURE
         return
     _check_expansion(root)
+    _size_the_page(root)
+    _size_symbols(root)
     _keep_what_is_drawn(root)
     source = io.BytesIO(ElementTree.tostring(root))
     try:
@@ -47,16 +53,20 @@ def read_svg(path: Path, options: Options) -> Iterator[CurveRecord]:
     ]
     if not shapes:
         raise NoShapesError("it draws no paths or shapes; text must be converted to paths first")
+    any_painted = any(map(_is_painted, shapes))  # if none is, a style sheet elsewhere paints them
     for number, shape in enumerate(shapes, 1):
         own = shape.values["attributes"]
         name = own.get(_INKSCAPE_LABEL) or own.get("id") or (str(number) if shapes[1:] else None)
+        if any_painted and not _is_painted(shape):
+            yield LeftOut("it is not painted, so it cannot be seen", name)
+            continue
         parts = list(_subpaths(shape))
         if number == 1 and len(shapes) > 1 and len(parts) == 1 and _is_page(parts[0][0], document):
             yield LeftOut("it is the background of the page", name)
             continue
-        for k, (points, closed) in enumerate(parts, 1):
+        for k, (points, closed, holes) in enumerate(parts, 1):
             part = f"{name}/{k}" if name and len(parts) > 1 else name
-            yield Found(from_screen(points), part, closed=closed)
+            yield Found(from_screen(points), part, None, closed, hole_notes(holes), origin="screen")
 
 
 def _tag(element: ElementTree.Element) -> str:
@@ -83,6 +93,57 @@ def _check_expansion(root: ElementTree.Element) -> None:
     check_limit(text, MAX_TEXT_BYTES // 10, "bytes of path data, counting each use")
 
 
+def _size_the_page(root: ElementTree.Element) -> None:
+    """Give the page a size in pixels and a viewBox, which svgelements needs for percentages."""
+    sides = []
+    for side in ("width", "height"):
+        if match := _FONT_LENGTH.fullmatch(root.get(side, "")):
+            root.set(side, str(float(match[1]) * _FONT_PIXELS[match[2]]))
+        sides.append(svg.Length(root.get(side, "100%")).value(ppi=_PIXELS_PER_INCH))
+    if "viewBox" not in root.attrib and all(isinstance(side, float | int) for side in sides):
+        root.set("viewBox", "0 0 {} {}".format(*sides))
+
+
+def _size_symbols(root: ElementTree.Element) -> None:
+    """Fit each symbol's viewBox to its ``use``, as a transform, which svgelements does not."""
+    symbols = {
+        f"#{e.get('id')}": e for e in root.iter() if _tag(e) == "symbol" and e.get("viewBox")
+    }
+    page = svg.Viewbox(root.get("viewBox", "0 0 300 150"))
+    for use in (element for element in root.iter() if _tag(element) == "use"):
+        link = next((value for key, value in use.items() if key.endswith("href")), "")
+        if (symbol := symbols.get(link)) is None:
+            continue
+        x, y, width, height = (
+            svg.Length(use.attrib.pop(key, default)).value(_PIXELS_PER_INCH, whole)
+            for key, default, whole in (
+                ("x", "0", page.width),
+                ("y", "0", page.height),
+                ("width", symbol.get("width", "100%"), page.width),
+                ("height", symbol.get("height", "100%"), page.height),
+            )
+        )
+        box = svg.Viewbox(symbol.get("viewBox"))
+        fit = svg.Viewbox.viewbox_transform(
+            *(x, y, width, height),
+            *(box.x, box.y, box.width, box.height),
+            symbol.get("preserveAspectRatio"),
+        )
+        use.set("transform", f"{use.get('transform', '')} {fit}")
+    for symbol in symbols.values():
+        for key in ("viewBox", "width", "height"):
+            symbol.attrib.pop(key, None)
+
+
+def _is_painted(shape: Any) -> bool:
+    if _NOTHING.fullmatch(str(shape.values.get("opacity"))):
+        return False
+    paints = (shape.fill, shape.stroke)
+    return any(
+        paint is not None and paint.value is not None and paint.alpha > 0 for paint in paints
+    )
+
+
 def _keep_what_is_drawn(root: ElementTree.Element) -> None:
     """Remove or hide what svgelements would report although no viewer draws it."""
     for parent in list(root.iter()):
@@ -98,8 +159,8 @@ def _keep_what_is_drawn(root: ElementTree.Element) -> None:
             parent.set("d", data)
 
 
-def _subpaths(shape: Any) -> Iterator[tuple[Floats, bool]]:
-    """Each subpath on the page, and whether it is closed. Holes in a fill are dropped."""
+def _subpaths(shape: Any) -> Iterator[tuple[Floats, bool, int]]:
+    """Each subpath on the page, whether it is closed, and how many holes were dropped from it."""
     filled = shape.fill is not None and shape.fill.value is not None
     stroked = shape.stroke is not None and shape.stroke.value is not None
     # A fill closes a path on screen. The default fill on a bare line says nothing, though.
@@ -120,9 +181,12 @@ def _subpaths(shape: Any) -> Iterator[tuple[Floats, bool]]:
         closed = bool(meets or (painted_shut and len(points) > 2))
         points = points[:-1] if meets else points
         parts.append((points @ [[m.a, m.b], [m.c, m.d]] + [m.e, m.f], closed))
-    rings = [points for points, closed in parts if closed]
-    is_hole = iter(holes(rings) if filled and len(rings) > 1 else [False] * len(rings))
-    return (part for part in parts if not (part[1] and next(is_hole)))
+    rings = [k for k, (_, closed) in enumerate(parts) if closed and filled]
+    outer = outer_rings([parts[k][0] for k in rings]) if rings else {}
+    holes = {k: outer.get(position) for position, k in enumerate(rings)}
+    for k, (points, closed) in enumerate(parts):
+        if (count := holes.get(k, 0)) is not None:
+            yield points, closed, count
 
 
 def _sample(segments: list[Any]) -> Floats:

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from flexform.io.images.tracing import Mask
+from flexform.io.images.tracing import EIGHT_NEIGHBOURS, Mask
 from flexform.io.options import Foreground
 
 Field = NDArray[np.float32]
 
 _MODEL_PIXELS = 40_000  # the background is fitted to about this many
 _FAINTEST = 0.3  # of the object's usual contrast: fainter parts count as background
+_TRANSLUCENT = 0.1  # of the same: but this much will do behind a sharp edge
 _SHADOW = 0.35  # of a coloured object's darkness: grey as dark as this may be its shadow
 _COLOURED = 0.15  # the saturation above which a background is not grey
 _COLOUR_WEIGHT = 3.0  # lighting changes brightness far more than hue
@@ -23,6 +24,10 @@ class Contrast(NamedTuple):
 
     field: Field
     level: float
+    floor: float
+    """What a translucent part has at least."""
+    pale: bool
+    """Whether the object is lighter than its background."""
 
 
 def rim(pixels: NDArray[Any]) -> NDArray[Any]:
@@ -46,7 +51,7 @@ def is_object(mask: Mask, lean: float = 0.2) -> bool:
 
 def _unity(mask: Mask) -> float:
     """The share of the largest piece among the pieces, or 1 if much is clear of the border."""
-    pieces, count = ndimage.label(mask, np.ones((3, 3)))
+    pieces, count = ndimage.label(mask, EIGHT_NEIGHBOURS)
     areas = np.bincount(pieces[mask], minlength=count + 1)
     touching = areas[np.unique(rim(pieces))]
     return float(areas.max() / areas.sum()) if touching.sum() > 0.8 * areas.sum() else 1.0
@@ -88,7 +93,9 @@ def contrast(pixels: Field, foreground: Foreground) -> Contrast | None:
         field = ndimage.gaussian_filter(field, 1.0)
         if field.max() < 4 * noise and np.median(field[::stride, ::stride][body]) < 0.75 * usual:
             return None  # what stood out was grain
-    return Contrast(field, min(max(_FAINTEST * usual, 3 * noise), 0.6 * usual))
+    level = min(max(_FAINTEST * usual, 3 * noise), 0.6 * usual)
+    grain = float(np.median(distance[ground & ~body])) if (ground & ~body).any() else noise
+    return Contrast(field, level, min(max(_TRANSLUCENT * usual, 6 * grain), level), darkness < 0)
 
 
 def _powers(count: int) -> Field:

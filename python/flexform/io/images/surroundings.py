@@ -8,12 +8,13 @@ from scipy import ndimage
 
 from flexform.base.types import Floats
 from flexform.io.images.background import Contrast, Field, contrast, rim
-from flexform.io.images.tracing import boundary
+from flexform.io.images.tracing import EIGHT_NEIGHBOURS, boundary
 from flexform.io.polygons import area
 
 _LEAST_SHEET = 0.25  # of the frame
 _LEAST_SPECIMEN = 0.002  # of the sheet
 _WIDEST_MARGIN = 0.06  # of the frame
+_STRAIGHT = 0.96
 _CORNERS = 6  # four, and two more where the frame cuts one off
 
 
@@ -25,11 +26,11 @@ def on_sheet(pixels: Field, outer: Contrast) -> Contrast | None:
         return None
     if np.median(sample[chosen]) <= np.median(sample[~chosen]):
         return None
-    pieces, _ = ndimage.label(mask, np.ones((3, 3)))
+    pieces, _ = ndimage.label(mask, EIGHT_NEIGHBOURS)
     sheet = pieces == np.bincount(pieces[mask]).argmax()
     outline = boundary(sheet)
     size = area(outline)
-    if size < _LEAST_SHEET * mask.size or abs(area(_corners(outline)) / size - 1) > 0.03:
+    if size < _LEAST_SHEET * mask.size or not _has_straight_sides(outline):
         return None
 
     # The paper is continued outwards from just inside its edge, to make an ordinary photograph.
@@ -42,16 +43,17 @@ def on_sheet(pixels: Field, outer: Contrast) -> Contrast | None:
     return inner if np.count_nonzero(inner.field > inner.level) > _LEAST_SPECIMEN * size else None
 
 
-def _corners(outline: Floats) -> Floats:
-    """The convex hull, less the vertices that add least to its area."""
+def _has_straight_sides(outline: Floats) -> bool:
+    """Whether an outline fills its convex hull, and a few corners of the hull enclose it all."""
     from scipy.spatial import ConvexHull
 
     hull = outline[ConvexHull(outline).vertices]
+    whole = area(hull)
     while len(hull) > _CORNERS:
         back, ahead = np.roll(hull, 1, axis=0) - hull, np.roll(hull, -1, axis=0) - hull
         triangles = np.abs(back[:, 0] * ahead[:, 1] - back[:, 1] * ahead[:, 0])
         hull = np.delete(hull, triangles.argmin(), axis=0)
-    return np.asarray(hull)
+    return min(area(outline), area(hull)) > _STRAIGHT * whole
 
 
 def without_margin(pixels: NDArray[Any]) -> NDArray[Any] | None:

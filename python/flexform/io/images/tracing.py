@@ -14,7 +14,9 @@ from flexform.base.types import Floats
 
 Mask = NDArray[np.bool_]
 
+EIGHT_NEIGHBOURS = np.ones((3, 3))
 _SIDES = np.array([[0, -1], [-1, 0], [0, 1], [1, 0]])  # top, left, bottom, right
+_SHORTEST_CHAIN, _LONGEST_CHAIN = 16, 10_000_000
 
 
 def boundary(region: Mask) -> Floats:
@@ -61,6 +63,31 @@ def without_stairs(points: Floats) -> Floats:
 
     smooth = blur(points)
     return smooth + blur(points - smooth)  # the second term undoes the shrinking
+
+
+def is_pixel_border(ring: Floats) -> bool:
+    """Whether a ring runs along the edges of pixels, as ImageJ's wand does."""
+    steps = np.abs(np.roll(ring, -1, axis=0) - ring)
+    on_grid = not (ring % 1).any() and not steps.all(axis=1).any()
+    return len(ring) > 4 and on_grid and 0 < steps.sum() < _LONGEST_CHAIN
+
+
+def is_pixel_chain(ring: Floats) -> bool:
+    """Whether a ring steps from pixel to pixel, as those of OpenCV, MATLAB and Cellpose do."""
+    if len(ring) < _SHORTEST_CHAIN or (2 * ring % 1).any():
+        return False
+    across, down = np.abs(np.roll(ring, -1, axis=0) - ring).T
+    by_compass = ((across == 0) | (down == 0) | (across == down)).all()
+    lengths = across + down
+    return bool(by_compass and np.median(lengths) <= 4 and lengths.sum() < _LONGEST_CHAIN)
+
+
+def smoothed_chain(ring: Floats) -> Floats:
+    """A ring of pixels, smoothed as the outline of the same mask would be."""
+    steps = np.roll(ring, -1, axis=0) - ring
+    counts = np.ceil(np.abs(steps).sum(axis=1)).astype(np.int64)
+    units = np.repeat(steps / np.maximum(counts, 1)[:, None], counts, axis=0)
+    return without_stairs(ring[0] + np.cumsum(units, axis=0) - units / 2)
 
 
 def onto_edge(points: Floats, contrast: NDArray[np.float32], reach: float) -> Floats:

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from flexform.base.meshes import Mesh, as_indices
-from flexform.io.matlab import check_mat
+from flexform.io.matlab import load_mat
+from flexform.io.meshes.faces import triangles_of
 from flexform.io.meshes.lines import from_one
+from flexform.io.options import Options
 from flexform.io.records import Found, NoShapesError
 
 # Vertices and faces in MATLAB: as isosurface and patch have them, and as shape toolboxes do.
 _MAT_LAYOUTS = (("vertices", "faces"), ("vert", "triv"), ("v", "f"), ("points", "connectivitylist"))
 
 
-def read_mat(path: Path) -> Iterator[Found[Mesh]]:
-    if not (meshes := mat_meshes(path)):
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
+    if not (meshes := meshes_in(path)):
         raise NoShapesError("it has no mesh: X, Y, Z and TRIV, or vertices and faces")
     for name, vertices, faces in meshes:
         points, triangles = np.atleast_2d(vertices, faces)
@@ -24,14 +26,14 @@ def read_mat(path: Path) -> Iterator[Found[Mesh]]:
             points = points.T
         if len(triangles) == 3 and triangles.shape[1] > 4:
             triangles = triangles.T
-        yield Found((points, from_one(as_indices(triangles))), name if len(meshes) > 1 else None)
+        faces = from_one(as_indices(triangles))
+        if faces.shape[1] > 3 and points.shape[1] == 3:
+            faces = triangles_of(points, np.full(len(faces), faces.shape[1]), faces.ravel())
+        yield Found((points, faces), name if len(meshes) > 1 else None)
 
 
-def mat_meshes(path: Path) -> list[tuple[str, Any, Any]]:
-    from scipy.io import loadmat
-
-    check_mat(path)
-    return list(_mat_meshes("", loadmat(path, simplify_cells=True)))
+def meshes_in(path: Path) -> list[tuple[str, Any, Any]]:
+    return list(_mat_meshes("", load_mat(path, simplify_cells=True)))
 
 
 def _mat_meshes(name: str, value: Any) -> Iterator[tuple[str, Any, Any]]:

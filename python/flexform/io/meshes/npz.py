@@ -6,35 +6,22 @@ from pathlib import Path
 import numpy as np
 
 from flexform.base.meshes import Mesh, as_indices, split_rows
-from flexform.io.limits import check_archive
-from flexform.io.records import Found, NoShapesError
+from flexform.io.options import Options
+from flexform.io.records import Found, NoShapesError, Record
+from flexform.io.variables import described, load_npz
 
 
-def npz_holds_surfaces(path: Path) -> bool:
-    check_archive(path)
-    with np.load(path, allow_pickle=False) as file:
-        return "vertices" in file
-
-
-def read_npz(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Record[Mesh]]:
     """``vertices`` and ``faces``; for several meshes, joined and with their offsets."""
-    if not npz_holds_surfaces(path):
+    if "vertices" not in (arrays := load_npz(path)):
         raise NoShapesError("it has no array called vertices")
-    with np.load(path, allow_pickle=False) as file:
-        vertices = file["vertices"]
-        faces = as_indices(file["faces"]) if "faces" in file else np.empty((0, 3), dtype=np.int64)
-        if "vertex_offsets" not in file:
-            yield Found((vertices, faces))
-            return
-        columns = [split_rows(vertices, file["vertex_offsets"], "vertex_offsets")]
-        count = len(columns[0])
-        if "faces" in file and "face_offsets" not in file:
-            raise ValueError("it has vertex_offsets but no face_offsets")
-        offsets = file["face_offsets"] if "faces" in file else np.zeros(count + 1)
-        columns.append(split_rows(faces, offsets, "face_offsets"))
-        for key in ("names", "labels"):
-            columns.append(file[key].astype(str).tolist() if key in file else [None] * count)
-    if any(len(column) != count for column in columns):
-        raise ValueError("its offsets, names and labels are for different numbers of meshes")
-    for points, triangles, name, label in zip(*columns, strict=True):
-        yield Found((points, triangles), name, label)
+    vertices, faces = arrays["vertices"], as_indices(arrays.get("faces", np.empty((0, 3))))
+    if "vertex_offsets" not in arrays:
+        return described([Found((vertices, faces))], arrays)
+    if "faces" in arrays and "face_offsets" not in arrays:
+        raise ValueError("it has vertex_offsets but no face_offsets")
+    points = split_rows(vertices, arrays["vertex_offsets"], "vertex_offsets")
+    offsets = arrays["face_offsets"] if "faces" in arrays else np.zeros(len(points) + 1)
+    if len(triangles := split_rows(faces, offsets, "face_offsets")) != len(points):
+        raise ValueError("its offsets are for different numbers of meshes")
+    return described([Found(mesh) for mesh in zip(points, triangles, strict=True)], arrays)

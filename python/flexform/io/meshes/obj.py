@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform.base.meshes import Mesh, as_indices, fan_triangles
+from flexform.base.meshes import Mesh, as_indices
+from flexform.io.meshes.faces import triangles_of
 from flexform.io.meshes.lines import coordinates, read_lines
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 
-def read_obj(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     """All objects, groups and materials form one surface, on the file's ``v`` lines."""
     vertices: list[str] = []
     faces, vertices_so_far = [], []
@@ -36,4 +38,4 @@ def read_obj(path: Path) -> Iterator[Found[Mesh]]:
     numbers = np.where(corners < 0, corners + np.repeat(vertices_so_far, sizes), corners - 1)
     if (bad := corners[(numbers < 0) | (numbers >= len(points))]).size:
         raise ValueError(f"a face has the index {bad[0]}, out of the range 1 to {len(points)}")
-    yield Found((points, fan_triangles(sizes, numbers)))
+    yield Found((points, triangles_of(points, sizes, numbers)))

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from flexform.base.meshes import Mesh, fan_triangles
-from flexform.base.types import Ints
+from flexform.base.meshes import Mesh
+from flexform.io.meshes.faces import triangles_of
 from flexform.io.meshes.lines import coordinates, read_lines
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 
-def read_off(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     lines = read_lines(path)
     # ModelNet joins the counts to the keyword.
     header = re.match(r"(?:(?:ST)?C?N?OFF)?\s*(\d+)[ \t]+(\d+).*", "\n".join(lines[:2]))
@@ -31,9 +32,7 @@ def read_off(path: Path) -> Iterator[Found[Mesh]]:
         if len(rest) < int(size):
             raise ValueError(f"face {len(polygons)} has fewer than its {size} corners")
         polygons.append(rest[: int(size)])
-    yield Found((coordinates(body[:vertex_count]), _triangles(polygons) if polygons else None))
-
-
-def _triangles(polygons: list[list[str]]) -> Ints:
+    points = coordinates(body[:vertex_count])
     corners = np.array(list(chain.from_iterable(polygons)), dtype=np.float64)
-    return fan_triangles([len(polygon) for polygon in polygons], corners)
+    sizes = list(map(len, polygons))
+    yield Found((points, triangles_of(points, sizes, corners) if polygons else None))

@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flexform.base.meshes import Mesh, as_indices, fan_triangles
+from flexform.base.meshes import Mesh, as_indices
 from flexform.base.types import Ints
 from flexform.io.limits import MAX_UNPACKED_BYTES, check_limit
+from flexform.io.meshes.faces import triangles_of
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 _TYPES = {
@@ -43,7 +45,7 @@ class _Element:
 _Columns = dict[str, tuple[NDArray[Any], NDArray[Any]]]
 
 
-def read_ply(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
     elements, body = _parse(path)
     tables, offset = {}, 0
@@ -58,7 +60,7 @@ def read_ply(path: Path) -> Iterator[Found[Mesh]]:
     points = np.column_stack([vertex[axis][1] for axis in "xyz"]).astype(np.float64)
     faces = None
     if tables.get("face"):
-        faces = fan_triangles(*_corner_lists(tables["face"]))
+        faces = triangles_of(points, *_corner_lists(tables["face"]))
     elif tables.get("tristrips"):
         faces = _strip_triangles(*_corner_lists(tables["tristrips"]))
     yield Found((points, faces))

@@ -9,20 +9,24 @@ import numpy as np
 from flexform.base.meshes import Mesh
 from flexform.io.limits import MAX_UNPACKED_BYTES, check_limit
 from flexform.io.meshes.lines import coordinates
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 _STL_HEADER = 84
+_PADDING = b"\0 \r\n\x1a\xff"
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
 
 
-def read_stl(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     """Each triangle has three vertices of its own, as in the file. The methods weld them."""
     check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
     data = path.read_bytes()
     # A binary file may start with "solid" too, but text has no zero byte in the count's place.
     if b"\0" in data[80:_STL_HEADER]:
         count = int.from_bytes(data[80:_STL_HEADER], "little")
-        if not 0 <= len(data) - _STL_HEADER - count * _STL_FACET.itemsize < _STL_FACET.itemsize:
+        end = _STL_HEADER + count * _STL_FACET.itemsize
+        # Some programs pad the file to whole blocks. Anything else there would be more triangles.
+        if end > len(data) or len(data[end:].strip(_PADDING)) >= _STL_FACET.itemsize:
             raise ValueError(
                 f"it is cut short or damaged: its size does not suit {count} triangles"
             )

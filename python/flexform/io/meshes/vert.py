@@ -7,10 +7,11 @@ import numpy as np
 
 from flexform.base.meshes import Mesh, as_indices
 from flexform.io.meshes.lines import coordinates, from_one, read_lines
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 
-def read_vert(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     """The triangles are in the .tri file of the same name, and count from 1."""
     partner = path.with_suffix(".TRI" if path.suffix.isupper() else ".tri")
     if not partner.is_file():

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from flexform.base.meshes import Mesh
 from flexform.io.meshes.lines import coordinates, read_lines
+from flexform.io.options import Options
 from flexform.io.records import Found
 
 _NUMBER_FIRST = re.compile(r"[-+]?(\.?\d|nan\b|inf\b)", re.IGNORECASE)
 
 
-def read_xyz(path: Path) -> Iterator[Found[Mesh]]:
+def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     """Rows that start with x, y and z, below any heading or point count."""
     lines = read_lines(path)
     lines = list(dropwhile(lambda line: line.isdigit() or not _NUMBER_FIRST.match(line), lines))

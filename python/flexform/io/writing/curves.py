@@ -16,6 +16,7 @@ from flexform.io.writing.shared import (
     offsets_of,
     save_packed,
     save_text,
+    with_own_landmarks,
 )
 from flexform.io.writing.tables import write_table
 
@@ -27,7 +28,7 @@ def write_curves(path: PathLike, curves: Collection[Floats]) -> None:
     landmarks and unit. Slicer's points are always in 3D, so plane curves get a z of 0.
     """
     suffix = chosen_suffix(path, ".csv", ".tsv", ".npz", ".tps", ".mrk.json")
-    shapes = checked_curves(curves)
+    shapes, curves = checked_curves(curves), with_own_landmarks(curves)
     if suffix == ".npz":
         save_packed(path, {"points": np.concatenate(shapes), "offsets": offsets_of(shapes)}, curves)
     elif suffix in (".csv", ".tsv"):

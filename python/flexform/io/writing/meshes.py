@@ -11,7 +11,13 @@ from flexform.base.collection import Collection
 from flexform.base.errors import ShapeError
 from flexform.base.files import PathLike, atomic_path
 from flexform.base.meshes import core_surface
-from flexform.io.writing.shared import check_names, chosen_suffix, offsets_of, save_packed
+from flexform.io.writing.shared import (
+    check_names,
+    chosen_suffix,
+    offsets_of,
+    save_packed,
+    with_own_landmarks,
+)
 
 _PLY_TYPES = {"<f8": "double", "<f4": "float", "|u1": "uchar"}
 _CHANNELS = ("red", "green", "blue", "alpha")
@@ -97,4 +103,4 @@ def write_surfaces(path: PathLike, surfaces: Collection[Any]) -> None:
         "faces": np.concatenate(faces),
         "face_offsets": offsets_of(faces),
     }
-    save_packed(path, arrays, surfaces)
+    save_packed(path, arrays, with_own_landmarks(surfaces))

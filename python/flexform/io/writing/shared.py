@@ -1,6 +1,7 @@
 """What the writers of every kind of shape share."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 
 from flexform.base.collection import Collection
 from flexform.base.files import PathLike, atomic_path
+from flexform.base.landmarks import landmarks_of
+from flexform.io.records import BINDING, joined_notes, saved_notes
 
 
 def chosen_suffix(path: PathLike, *suffixes: str) -> str:
@@ -23,6 +26,19 @@ def check_names(names: Sequence[str]) -> None:
         raise ValueError("there are no shapes to write")
     if len({str(name).strip() for name in names} - {""}) < len(names):
         raise ValueError("the shapes need names that differ and are not blank")
+
+
+def with_own_landmarks(shapes: Collection[Any]) -> Collection[Any]:
+    """The collection, with the landmarks that ``with_landmarks`` gave its shapes among its own."""
+    landmarks, notes = dict(shapes.landmarks), {}
+    for name, shape in zip(shapes.names, shapes, strict=True):
+        own = [note for note in saved_notes(shapes.notes.get(name)) if note != BINDING]
+        if (points := landmarks_of(shape)) is not None:
+            landmarks[name] = points
+            own.append(BINDING)
+        if own:
+            notes[name] = joined_notes(own)
+    return replace(shapes, landmarks=landmarks, notes=notes)
 
 
 def save_text(path: PathLike, text: str) -> None:

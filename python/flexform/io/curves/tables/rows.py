@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from flexform.io.columns import named_axes
+from flexform.io.curves.tables.columns import named_axes
 from flexform.io.limits import MAX_COLUMNS, check_limit
 from flexform.io.records import NoShapesError
 from flexform.io.text import COMMENT_MARKS, Row, is_number
@@ -27,10 +27,23 @@ class Table:
     gaps: dict[int, int] = field(default_factory=dict)  # blank lines before a row
     titles: dict[int, str] = field(default_factory=dict)  # the text before a row
 
-    def drop_first_row(self) -> None:
-        del self.rows[0], self.lines[0]
-        self.gaps = {row - 1: gap for row, gap in self.gaps.items() if row > 1}
-        self.titles = {row - 1: title for row, title in self.titles.items() if row}
+    def drop(self, unwanted: Container[int]) -> None:
+        """Remove rows. What stood before one then stands before the next."""
+        old = replace(self)
+        self.rows, self.lines, self.gaps, self.titles = [], [], {}, {}
+        for row, cells in enumerate(old.rows):
+            if row in old.gaps and self.rows:
+                self.gaps[len(self.rows)] = old.gaps[row]
+            if row in old.titles:
+                self.titles[len(self.rows)] = old.titles[row]
+            if row not in unwanted:
+                self.rows.append(cells)
+                self.lines.append(old.lines[row])
+        self.gaps.pop(len(self.rows), None)
+        self.titles.pop(len(self.rows), None)
+
+    def columns(self) -> list[Row]:
+        return list(zip(*self.rows, strict=True))
 
     def blocks(self) -> list[range]:
         """The runs of rows that blank lines set apart."""
@@ -43,13 +56,12 @@ class Table:
                 f"the text {self.titles[stray[0]][:40]!r} before line {self.lines[stray[0]]} may "
                 "start a new curve: put a blank line before it, or remove it"
             )
-        blocks = [range(start, stop) for start, stop in pairwise([0, *starts, count])]
-        # One point is no curve, so such a gap is a slip.
-        return blocks if sum(len(block) > 1 for block in blocks) > 1 else [range(count)]
+        return [range(start, stop) for start, stop in pairwise([0, *starts, count])]
 
 
-def parse(rows: Sequence[Row]) -> Table:
-    header, start = _find_header(rows)
+def parse(rows: Sequence[Row], ragged: bool = False, header: list[str] | None = None) -> Table:
+    """Sort out a sheet's rows. Only ``ragged`` ones may have more cells than most do."""
+    header, start = (header, 1) if header else _find_header(rows)
     table = Table(header)
     separators = ((), tuple(header), (">",))
     named = named_axes(header)
@@ -77,7 +89,7 @@ def parse(rows: Sequence[Row]) -> Table:
     width = Counter(map(len, table.rows)).most_common(1)[0][0]
     if header and width == len(header) + 1 and len({r[0] for r in table.rows}) == len(table.rows):
         header.insert(0, "")  # R gives its row names no heading
-    table.width = width = len(header) or width
+    table.width = width = len(header) or (max(map(len, table.rows)) if ragged else width)
     check_limit(width, MAX_COLUMNS, "columns")
     for position, (line, row) in enumerate(zip(table.lines, table.rows, strict=True)):
         if len(row) > width and not _is_comment(row[width:]):
@@ -85,6 +97,12 @@ def parse(rows: Sequence[Row]) -> Table:
         if len(row) != width:
             table.rows[position] = row[:width] + ("",) * (width - len(row))
     return table
+
+
+def named_columns(rows: Sequence[Row]) -> dict[str, Row]:
+    """The columns below a header that a program wrote, by their headings in lower case."""
+    table = parse(rows, header=list(rows[0]))
+    return dict(zip(map(str.casefold, table.header), table.columns(), strict=True))
 
 
 def _is_comment(row: Row) -> bool:

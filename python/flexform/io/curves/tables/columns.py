@@ -1,11 +1,12 @@
 """What the columns of a table mean, from their headings and their values."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Literal
 
-from flexform.io.labels import LABEL_HEADINGS
+from flexform.io.label_tables import LABEL_HEADINGS
+from flexform.io.records import NoShapesError
 from flexform.io.text import is_number
 
 Column = Sequence[str]
@@ -13,13 +14,18 @@ Column = Sequence[str]
 _CURVE_WORDS = {
     *("id", "name", "specimen", "curve", "shape", "contour", "outline", "object", "cell"),
     *("sample", "individual", "file", "filename", "image", "track", "trajectory", "roi", "fid"),
+    *("identifier", "particle", "stroke"),
 }
 _POINT_WORDS = {"point", "pt", "coord", "vertex", "landmark", "lm", "node", "order", "seq"}
 _COUNTING_WORDS = {"id", "index", "idx", "no", "nr", "num", "number"}
-_OTHER_AXES = {
-    "geographic": ({"lon", "long", "lng", "longitude"}, {"lat", "latitude"}),
-    "screen": ({"col", "column", "axis 1"}, {"row", "axis 0"}),
-}
+_TIME_WORDS = {"t", "time", "timestamp", "datetime", "frame", "step"}
+_CLOCK_WORDS = {*_TIME_WORDS, "s", "sec", "second", "seconds", "minute", "hour", "day", "date"}
+_SIZE_WORDS = {"area", "perim", "perimeter"}
+_CENTRE_WORDS = {"center", "centre", "centroid"}
+_DEGREES = ({"lon", "long", "lng", "longitude"}, {"lat", "latitude"})
+_PIXELS = ({"col", "column", "axis 1"}, {"row", "axis 0"})
+
+AxisKind = Literal["plain", "geographic", "screen"]
 
 
 def words(heading: str) -> list[str]:
@@ -28,7 +34,7 @@ def words(heading: str) -> list[str]:
     return [word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", bare)]
 
 
-def named_axes(header: Sequence[str]) -> tuple[str, list[list[int]]] | None:
+def named_axes(header: Sequence[str]) -> tuple[AxisKind, list[list[int]]] | None:
     """The kind of coordinates that a header names, and the columns that may be each axis."""
     split = [words(heading) for heading in header]
     axes = [
@@ -44,11 +50,42 @@ def named_axes(header: Sequence[str]) -> tuple[str, list[list[int]]] | None:
     numbered = [i for i, heading in enumerate(header) if re.fullmatch(r"x\d+", heading)]
     if numbered[1:] and all(header[i] == f"x{n}" for n, i in enumerate(numbered, 1)):
         return "plain", [[i] for i in numbered]
-    for kind, names in _OTHER_AXES.items():
-        axes = [[i for i, found in enumerate(split) if " ".join(found) in axis] for axis in names]
-        if all(axes) and ["axis", "2"] not in split:
-            return kind, axes
-    return None
+    short = [set(found) if len(found) <= 3 else set() for found in split]
+    axes = [[i for i, found in enumerate(short) if found & axis] for axis in _DEGREES]
+    if all(axes) and not set(axes[0]) & set(axes[1]):
+        return "geographic", axes
+    spelt = [" ".join(found) for found in split]
+    if "axis 2" in spelt and {"axis 0", "axis 1"} <= set(spelt):
+        return "plain", [[spelt.index(f"axis {axis}")] for axis in (2, 1, 0)]
+    axes = [[i for i, found in enumerate(spelt) if found in axis] for axis in _PIXELS]
+    return ("screen", axes) if all(axes) else None
+
+
+def position_of(choice: str, header: Sequence[str]) -> int:
+    """The column that the user names by its heading, or by its number from 1."""
+    headings = [heading.casefold() for heading in header]
+    if choice.casefold() in headings:
+        return headings.index(choice.casefold())
+    if choice.isdecimal() and 1 <= int(choice) <= len(header):
+        return int(choice) - 1
+    known = ", ".join(map(repr, header[:20])) if any(header) else f"1 to {len(header)}"
+    raise NoShapesError(f"it has no column {choice!r}, only {known}")
+
+
+def measures_objects(header: Sequence[str], columns: Sequence[Column], axes: Sequence[int]) -> bool:
+    """Whether x and y are the centres of separate objects, as ImageJ and CellProfiler list them."""
+    if any(tells_time(heading) or orders_points(heading) for heading in header):
+        return False
+    return bool(_CENTRE_WORDS.intersection(words(header[axes[0]]))) or any(
+        _SIZE_WORDS.intersection(words(heading)) and len(set(column)) > 1 and not in_blocks(column)
+        for heading, column in zip(header, columns, strict=True)
+    )
+
+
+def tells_time(heading: str, clock: bool = False) -> bool:
+    """Whether a column always rises with time, or with ``clock``, also one that may wrap round."""
+    rest = [word for word in words(heading) if word not in {*_COUNTING_WORDS, "position"}]
+    return len(rest) == 1 and rest[0] in (_CLOCK_WORDS if clock else _TIME_WORDS)
 
 
 def names_curves(heading: str) -> bool:
@@ -95,32 +132,3 @@ def filled_down(column: Column) -> list[str]:
     for row in range(1, len(filled)):
         filled[row] = filled[row] or filled[row - 1]
     return filled
-
-
-def key_columns(header: Sequence[str], columns: dict[int, Column]) -> list[int]:
-    """The fewest columns that tell the curves apart, those with a telling heading first."""
-
-    def may_be_key(i: int) -> bool:
-        column = columns[i]
-        if names_curves(header[i]) and 2 * len(set(column)) <= len(column):
-            return True
-        if not column[0] or orders_points(header[i]):
-            return False
-        if is_numeric(column):
-            return in_blocks(column)
-        counts = set(Counter(column).values())  # equal, if the curves' rows take turns
-        return in_blocks(column) or (len(counts) == 1 and min(counts) > 2)
-
-    def rank(i: int) -> tuple[bool, bool, int]:
-        return not names_curves(header[i]), holds_labels(header[i]), -len(set(columns[i]))
-
-    keys: list[int] = []
-    groups = 0
-    for i in sorted(filter(may_be_key, columns), key=rank):
-        combined = list(zip(*(columns[k] for k in [*keys, i]), strict=True))
-        count = len(set(combined))
-        if groups > 1 and not names_curves(header[i]) and sum(1 for _ in groupby(combined)) > count:
-            continue  # it comes and goes along a curve, as a pen's pressure does
-        if count > max(groups, 0 if names_curves(header[i]) else 1):
-            keys, groups = [*(keys if groups > 1 else []), i], count
-    return sorted(keys)

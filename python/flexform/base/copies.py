@@ -1,0 +1,114 @@
+"""Shapes that repeat an earlier one, as when a file was copied or a picture saved twice.
+
+Copies vouch for each other, so no score of how well shape tells the class may count them.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flexform.base.collection import Collection
+from flexform.base.protocols import ExplainedMetric, Metric
+from flexform.base.types import Floats
+
+_NEAR = 0.003  # the RMS gap between near copies, as a share of their RMS radius
+_ALIKE = 0.01  # the most by which their outward measures then differ, as a share of the same
+_PROBES = 64
+_CANDIDATES = 4
+SAME_SHAPE = 1e-5  # of the largest distance. A moved, turned or rescaled copy is well within it.
+
+
+def find_copies(shapes: Sequence[Any], closed: bool | None) -> dict[int, tuple[int, bool]]:
+    """For the position of each copy, that of its original and whether they are exactly equal.
+
+    A near copy is a curve of the same size and turned the same way, wherever it lies and starts.
+    Surfaces, whose ``closed`` is None, have only exact copies.
+    """
+    firsts: dict[bytes, int] = {}
+    copies = {}
+    for position, shape in enumerate(shapes):
+        digest = hashlib.sha1(usedforsecurity=False)
+        for part in shape if isinstance(shape, tuple) else [shape]:
+            digest.update(np.asarray(part).tobytes())
+        if (first := firsts.setdefault(digest.digest(), position)) != position:
+            copies[position] = first, True
+    if closed is not None and len(firsts) > 1:
+        positions = list(firsts.values())
+        curves = [np.asarray(shapes[i], dtype=np.float64) for i in positions]
+        with np.errstate(all="ignore"):
+            near = _near_copies([np.vstack([c, c[:1]]) if closed else c for c in curves])
+        copies |= {positions[copy]: (positions[first], False) for copy, first in near.items()}
+    return copies
+
+
+def scorable(shapes: Collection[Any]) -> NDArray[np.bool_]:
+    """Which shapes have a label, and are not copies of others that have."""
+    labelled = np.flatnonzero(shapes.labelled)
+    kept = shapes.labelled
+    kept[labelled[list(find_copies(shapes[labelled], shapes.closed))]] = False
+    return kept
+
+
+def resolution(metric: Metric, distances: Floats) -> float:
+    """The distance up to which two shapes are the same."""
+    own = metric.resolution if isinstance(metric, ExplainedMetric) else 0.0
+    return max(own, SAME_SHAPE * float(distances.max(initial=0)))
+
+
+def distinct(matrix: Floats, resolution: float, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Those ``among`` the shapes that differ from all earlier ones, as a turned copy does not."""
+    kept = among.copy()
+    for i in np.flatnonzero(among):
+        kept[i] = not (matrix[i, :i][kept[:i]] <= resolution).any()
+    return kept
+
+
+def _near_copies(curves: list[Floats]) -> dict[int, int]:
+    from scipy.spatial import KDTree
+
+    probes = np.array([_probes(curve) for curve in curves])
+    centres = probes.mean(axis=1)
+    probes -= centres[:, None]
+    radii = np.sqrt(np.square(probes).sum(axis=2).mean(axis=1))
+    boxes = np.array([[curve.min(axis=0), curve.max(axis=0)] for curve in curves])
+    extents = (boxes[:, 1] - boxes[:, 0]) / radii[:, None]
+    spread = np.einsum("cpi,cpj->cij", probes, probes) / _PROBES / radii[:, None, None] ** 2
+    shapes = extents / 2, (boxes.mean(axis=1) - centres) / radii[:, None], spread[:, 0]
+    measures = np.nan_to_num(np.column_stack([np.log(radii), *shapes]), posinf=0, neginf=0)
+    tree = KDTree(measures)
+    _, alike = tree.query(measures, _CANDIDATES, p=np.inf, distance_upper_bound=_ALIKE)
+    copies: dict[int, int] = {}
+    for copy in np.flatnonzero(alike.min(axis=1) < np.arange(len(curves))).tolist():
+        for first in (int(other) for other in alike[copy] if other < copy):
+            gaps = (
+                _gap(probes[a], curves[b] - centres[b]) for a, b in ((copy, first), (first, copy))
+            )
+            if all(gap <= _NEAR * radii[copy] for gap in gaps):
+                copies[copy] = copies.get(first, first)
+                break
+    return copies
+
+
+def _probes(curve: Floats) -> Floats:
+    """Points at equal steps along a curve."""
+    along = np.r_[0, np.cumsum(np.sqrt(np.square(np.diff(curve, axis=0)).sum(axis=1)))]
+    places = (np.arange(_PROBES) + 0.5) * (along[-1] / _PROBES)
+    return np.column_stack([np.interp(places, along, axis) for axis in curve.T])
+
+
+def _gap(probes: Floats, curve: Floats) -> float:
+    """The RMS distance of the points from the curve, once they are shifted onto it."""
+    curve = curve[:: 1 + len(curve) // 20_000]
+    starts, steps = curve[:-1], np.diff(curve, axis=0)
+    squares = np.square(steps).sum(axis=1)
+    for _ in range(2):
+        offsets = probes[:, None] - starts
+        shares = np.nan_to_num(np.einsum("psd,sd->ps", offsets, steps) / squares).clip(0, 1)
+        offsets -= shares[..., None] * steps
+        gaps = offsets[np.arange(len(probes)), np.square(offsets).sum(axis=2).argmin(axis=1)]
+        # A gap shows only the part of a shift that is across the curve, which is half of it.
+        probes = probes - 2 * gaps.mean(axis=0)
+    return float(np.sqrt(np.square(gaps).sum(axis=1).mean()))

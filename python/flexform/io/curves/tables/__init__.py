@@ -1,0 +1,1 @@
+"""Curves in CSV, TSV, plain text and workbooks."""
