@@ -4,6 +4,7 @@ from . import datasets as datasets
 from . import io as io
 from . import lie as lie
 from . import plot as plot
+from . import stats as stats
 from .base.collection import Collection as Collection
 from .base.errors import ShapeError as ShapeError
 from .base.install import cmake_dir as cmake_dir

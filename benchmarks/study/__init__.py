@@ -1,0 +1,1 @@
+"""Classifiers, models and tests, as a study in morphometrics uses them."""

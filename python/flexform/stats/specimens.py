@@ -1,0 +1,175 @@
+"""What every test starts from: a row of coordinates and a row of a table for each specimen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from flexform.base.collection import Collection, names_of
+from flexform.base.protocols import ExplainedMetric
+from flexform.base.types import Floats, Ints
+from flexform.learn.shape_space import ShapeSpace
+
+_ROUNDING = 1e-13
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    """A row of coordinates for each specimen, and the way back to shapes."""
+
+    rows: Floats
+    space: ShapeSpace | None
+    """None for coordinates that the user aligned."""
+    layout: tuple[int, ...]
+
+    def shapes(self, rows: Floats) -> Any:
+        if self.space is None:
+            return rows.reshape(len(rows), *self.layout)
+        return self.space.inverse_transform(rows)
+
+
+def align(shapes: Any, metric: Any, n_jobs: int | None) -> Aligned:
+    """``metric`` is a metric, a fitted `ShapeSpace`, or None if ``shapes`` are coordinates."""
+    space = None
+    layout: tuple[int, ...] = ()
+    if metric is None:
+        rows, layout = _given_rows(shapes)
+    elif isinstance(metric, ShapeSpace):
+        check_is_fitted(space := metric)
+        is_rows = isinstance(shapes, np.ndarray | pd.DataFrame) and shapes.ndim == 2
+        rows = _given_rows(shapes)[0] if is_rows else space.transform(shapes)
+    else:
+        space = ShapeSpace(metric, n_jobs=n_jobs)
+        rows = space.fit_transform(shapes)
+    explained = space is not None and isinstance(space.metric, ExplainedMetric)
+    resolution = space.metric.resolution if space is not None and explained else 0
+    if np.ptp(rows, axis=0).max() <= max(resolution, _ROUNDING) * np.abs(rows).max():
+        raise ValueError("the shapes are all the same, so there is nothing to explain")
+    return Aligned(rows, space, layout)
+
+
+def table_for(shapes: Any, table: Any) -> pd.DataFrame:
+    """A row for each shape, in their order. Text and flags become categories.
+
+    Rows go by name if the shapes have names and the table has those too; otherwise by position.
+    """
+    names = names_of(shapes)
+    if table is None:
+        given = getattr(shapes, "table", None) if isinstance(shapes, Collection) else None
+        frame = pd.DataFrame(index=names or range(len(shapes))) if given is None else given
+    else:
+        frame = pd.DataFrame(table)
+        if names is not None:
+            frame = _by_name(frame, names)
+    if len(frame) != len(shapes):
+        raise ValueError(f"there are {len(shapes)} shapes but the table has {len(frame)} rows")
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise ValueError(f"the table has two columns named {repeated!r}")
+    frame = frame.copy() if names is None else frame.set_axis(names)
+    if isinstance(shapes, Collection) and shapes.labels is not None and "label" not in frame:
+        frame["label"] = pd.Categorical(shapes.labels)
+    return with_categories(frame)
+
+
+def with_categories(table: pd.DataFrame) -> pd.DataFrame:
+    """Every column as numbers or as categories, with empty text as missing."""
+
+    def plain(column: Any) -> Any:
+        column = column.infer_objects()
+        if column.dtype.kind in "iuf":
+            return column.astype(float) if column.hasnans else column
+        levels = column.astype("category").cat.remove_unused_categories()
+        return levels.cat.remove_categories([""]) if "" in levels.cat.categories else levels
+
+    columns = {str(name): plain(column).array for name, column in table.items()}
+    return pd.DataFrame(columns, index=table.index)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A division of the specimens."""
+
+    name: str
+    numbers: Ints
+    """Each specimen's group, from 0."""
+    levels: NDArray[Any]
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.numbers)
+
+    def among(self, kept: NDArray[np.bool_]) -> "Grouping":
+        used, numbers = np.unique(self.numbers[kept], return_inverse=True)
+        return Grouping(self.name, numbers, self.levels[used])
+
+
+def grouping(what: str, given: Any, table: pd.DataFrame) -> Grouping:
+    """From a column's name, a list of such names, or a value for each specimen."""
+    columns = [given] if isinstance(given, str) else given
+    if isinstance(given, str) or _names_columns(given, table):
+        require_columns(table, columns)
+        name, chosen = ":".join(columns), table[list(columns)]
+    elif np.shape(given) == (len(table),):
+        name = what
+        chosen = _by_name(pd.Series(given).to_frame(what), table.index).set_axis(table.index)
+        chosen = with_categories(chosen)
+    else:
+        raise ValueError(f"{what} must name a column, or have one value for each of the shapes")
+    check_complete(chosen, chosen.columns)
+    grouped = chosen.reset_index(drop=True).groupby(list(chosen), observed=True)
+    levels = grouped.size().index
+    if levels.nlevels > 1:
+        levels = pd.Index([":".join(map(str, level)) for level in levels])
+    return Grouping(name, grouped.ngroup().to_numpy(np.int64), np.asarray(levels))
+
+
+def optional_grouping(what: str, given: Any, table: pd.DataFrame) -> Grouping | None:
+    return None if given is None else grouping(what, given, table)
+
+
+def require_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in table:
+            others = ", ".join(map(str, table.columns)) or "none"
+            raise ValueError(f"the table has no column {name!r}; its columns are: {others}")
+
+
+def check_complete(table: pd.DataFrame, names: Iterable[str]) -> None:
+    for name in names:
+        if len(missing := table.index[table[name].isna().to_numpy()]):
+            some = ", ".join(map(str, missing[:_MOST_NAMED]))
+            more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
+            raise ValueError(f"{name} is missing for {some}{more}: fill it in, or leave those out")
+
+
+def _names_columns(given: Any, table: pd.DataFrame) -> bool:
+    is_list = isinstance(given, list | tuple) and 0 < len(given) != len(table)
+    return is_list and all(isinstance(name, str) and name in table for name in given)
+
+
+def _given_rows(shapes: Any) -> tuple[Floats, tuple[int, ...]]:
+    if not isinstance(shapes, np.ndarray | pd.DataFrame | pd.Series) or not len(shapes):
+        raise TypeError("give a metric to align the shapes, or an array of aligned coordinates")
+    values = np.asarray(shapes, dtype=np.float64)
+    rows = values.reshape(len(values), -1)
+    if (bad := ~np.isfinite(rows).all(axis=1)).any():
+        raise ValueError(f"row {bad.argmax()} of the coordinates is missing or not finite")
+    return rows, values.shape[1:]
+
+
+def _by_name(table: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
+    wanted = pd.Index(names)
+    for keys in (table.index, *(pd.Index(column) for _, column in table.items())):
+        if keys.inferred_type == "string" and keys.is_unique:
+            positions = keys.get_indexer(wanted)
+            if (positions >= 0).all():
+                return table.iloc[positions]
+            if 2 * np.count_nonzero(positions >= 0) > len(wanted):
+                raise ValueError(f"the table has no row for {wanted[positions.argmin()]!r}")
+    return table
