@@ -7,22 +7,32 @@ from flexform.base.errors import needs_extra
 
 with needs_extra("plot"):
     from flexform.plot.charts import cost_table, morphospace, precision_recall
+    from flexform.plot.differences import deformation_grid, displacements, group_means, trend
     from flexform.plot.overlays import correspondence, curves, mean
     from flexform.plot.sheets import clusters, contact_sheet, geodesic, modes, retrieval
+    from flexform.plot.statistics import confusion, ellipses, regression, scree
     from flexform.plot.surfaces import mesh, mesh_correspondence
 
 __all__ = [
     "clusters",
+    "confusion",
     "contact_sheet",
     "correspondence",
     "cost_table",
     "curves",
+    "deformation_grid",
+    "displacements",
+    "ellipses",
     "geodesic",
+    "group_means",
     "mean",
     "mesh",
     "mesh_correspondence",
     "modes",
     "morphospace",
     "precision_recall",
+    "regression",
     "retrieval",
+    "scree",
+    "trend",
 ]

@@ -28,6 +28,12 @@ def mesh_arrays(shape: Any) -> tuple[Floats, Ints]:
     return np.array(surface.vertices), np.array(surface.faces, dtype=np.int64)
 
 
+def thinnest_direction(points: Floats) -> Floats:
+    centred = points - points.mean(axis=0)
+    direction = np.linalg.eigh(centred.T @ centred)[1][:, 0]
+    return np.asarray(direction * np.sign(direction @ [0.3, -1, 0.6] or 1))
+
+
 def facing(vertices: Floats, faces: Ints, view: Any = None) -> Floats:
     """Coordinates to the right, up and towards the viewer, within a unit cube about the origin.
 
@@ -36,8 +42,7 @@ def facing(vertices: Floats, faces: Ints, view: Any = None) -> Floats:
     used = np.unique(faces) if len(faces) else slice(None)
     points = vertices - vertices[used].mean(axis=0)
     if view is None:
-        towards = np.linalg.eigh(points[used].T @ points[used])[1][:, 0]
-        towards = towards * np.sign(towards @ [0.3, -1, 0.6] or 1)
+        towards = thinnest_direction(points[used])
     else:
         towards = np.asarray(view, dtype=np.float64)
         if towards.shape != (3,) or not 0 < np.linalg.norm(towards) < np.inf:
