@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from drawing import gap, signed_area
+from drawing import gap, perimeter, signed_area
+from scipy.spatial import ConvexHull
 
 import flexform as ff
 from flexform.io import ReadError
@@ -64,3 +65,25 @@ def test_a_metadata_table(data_dir):
     labels = folder / "meta_outline_mosquito_wings.csv"
     data = ff.read_curves(folder / "data_outline_mosquito_wings.csv", closed=True, labels=labels)
     assert data.labels[10:13].tolist() == ["AN", "TO", "WY"]
+
+
+def test_otoliths_are_whole_and_have_no_slits(data_dir):
+    data = ff.read_curves(data_dir / "files/otolith_photos")
+    assert (len(data), data.notes) == (6, {})
+    for name, outline in zip(data.names, data, strict=True):
+        assert 240_000 < signed_area(outline) < 355_000, name
+        assert perimeter(outline) < 1.25 * ConvexHull(outline).area, name
+
+
+@pytest.mark.parametrize(
+    "name", ["human_molars", "cereal_grains", "herring_otoliths", "momocs_olea"]
+)
+def test_similar_specimens_are_not_copies(data_dir, name):
+    assert ff.read_curves(data_dir / f"curves/{name}.npz").notes == {}
+
+
+def test_packed_landmarks(data_dir):
+    hearts = ff.read_curves(data_dir / "curves/hearts.npz")
+    assert {points.shape for points in hearts.landmarks.values()} == {(4, 2)}
+    trilobites = ff.read_curves(data_dir / "files/tps/trilobite_cephala.tps", closed=False)
+    assert {points.shape for points in trilobites.landmarks.values()} == {(16, 2)}

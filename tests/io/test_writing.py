@@ -101,3 +101,27 @@ def test_the_text_of_landmark_files(tmp_path):
     assert [point["positionStatus"] for point in markup["controlPoints"]] == ["defined", "missing"]
     write_landmarks(tmp_path / "a.fcsv", points[:1])
     assert (tmp_path / "a.fcsv").read_text().splitlines()[3].startswith("1,1.5,2.0,3.0,")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "npz", "tps", "mrk.json"])
+def test_notes_landmarks_and_units_read_back(tmp_path, suffix):
+    data = ff.datasets.make_space_curves(2, 2)
+    marks = {"=a": data[0][::30].copy(), "c": data[2][:1]}
+    marks["=a"][1] = np.nan
+    notes = {"b LM=1": 'it is odd; =1+1, "é"'}
+    data = replace(data, names=["=a", "b LM=1", "c", "7"], landmarks=marks, notes=notes, unit="µm")
+    write_curves(tmp_path / f"a.{suffix}", data[:4])
+    back = ff.read_curves(tmp_path / f"a.{suffix}")
+    assert (back.names, back.closed, back.notes, back.unit) == (data.names, False, notes, "µm")
+    np.testing.assert_equal(
+        [back.shapes, back.labels, back.landmarks], [data.shapes, data.labels, marks]
+    )
+    assert not hasattr(back[2], "landmarks")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "npz", "tps"])
+def test_landmarks_that_bind_still_do_when_read_back(tmp_path, outlines, suffix):
+    bound = replace(outlines[:3], shapes=[ff.with_landmarks(c, c[[3, 40]]) for c in outlines[:3]])
+    write_curves(tmp_path / f"a.{suffix}", bound)
+    back = ff.read_curves(tmp_path / f"a.{suffix}")[1:]
+    np.testing.assert_equal([c.landmarks for c in back], [c.landmarks for c in bound[1:]])

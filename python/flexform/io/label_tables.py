@@ -8,7 +8,7 @@ from typing import Any
 
 from flexform.io.finding import stem_of
 from flexform.io.limits import MAX_COLUMNS, check_limit
-from flexform.io.names import composed
+from flexform.io.names import composed, plainly
 from flexform.io.options import Options
 from flexform.io.records import Entry, ReadError, some_of
 from flexform.io.text import COMMENT_MARKS, is_missing, is_number, number, read_sheets, unprotect
@@ -161,5 +161,5 @@ def _other_names(entry: Entry[Any]) -> list[str]:
 def _loosely(key: str) -> str:
     """A key less what people and spreadsheets change: folders, a suffix, case, leading zeros."""
     name = re.sub(r"\.[a-z][a-z0-9]{1,3}$", "", re.split(r"[/\\]", key)[-1].casefold())
-    name = composed(name).removesuffix(".0")
+    name = plainly(name).removesuffix(".0")
     return (name.lstrip("0") or "0") if name.isdecimal() else name

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from flexform.base.files import PathLike
 from flexform.io.finding import absolute, common_folder, stem_of
 from flexform.io.label_tables import LABEL_HEADINGS, LabelTable, matching_rows, values_of
-from flexform.io.names import composed
+from flexform.io.names import composed, plainly
 from flexform.io.options import Options
 from flexform.io.records import Entry, ReadError
 from flexform.io.text import is_missing
@@ -100,7 +100,7 @@ def assign_labels(
         return _given(entries, labels), {}
     if (texts := texts or _evident_labels(entries)) is None:
         return None, {}
-    texts = list(map(composed, texts))
+    texts = [composed(text).strip() for text in texts]
     saved = labels is None and all(entry.found.origin == "saved" for entry in entries)
     spellings = {} if saved else _usual_spellings(texts)
     notes = {
@@ -134,8 +134,9 @@ def _evident_labels(entries: Entries) -> list[str] | None:
 def _usual_spellings(labels: Sequence[str]) -> dict[str, str]:
     """``Oak`` is a slip for ``oak``. In a genotype such as ``Aa`` or ``AaBb``, case has meaning."""
     forms: dict[str, list[str]] = {}
-    for label, _ in Counter(labels).most_common():
-        forms.setdefault(" ".join(label.casefold().split()), []).append(label)
+    counts = Counter(labels)
+    for label in sorted(counts, key=lambda label: (-counts[label], label != plainly(label))):
+        forms.setdefault(plainly(label), []).append(label)
     return {
         label: spellings[0]
         for word, spellings in forms.items()

@@ -15,11 +15,16 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def plainly(text: str) -> str:
+    """What is left of a word without the slips of typing: case, spaces, width and a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
 def named_records(
     records: Mapping[Path, Sequence[Record[Any]]],
 ) -> list[tuple[str, Path, Record[Any]]]:
     named = list(_named(records))
-    names = _unique([composed(name) for name, _, _ in named])
+    names = _unique([composed(name).strip() for name, _, _ in named])
     return [(name, path, record) for name, (_, path, record) in zip(names, named, strict=True)]
 
 

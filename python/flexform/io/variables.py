@@ -122,6 +122,6 @@ def _landmarks(records: Sequence[Record[Any]], known: Mapping[str, Any]) -> list
 
 
 def as_text(value: Any) -> str:
-    if isinstance(value, np.floating) and value.is_integer():
+    if isinstance(value, np.floating | float) and value.is_integer():
         return str(int(value))
-    return value.decode() if isinstance(value, bytes) else str(value).rstrip()
+    return value.decode() if isinstance(value, bytes) else str(value).strip()

@@ -244,3 +244,24 @@ def test_a_photograph_with_little_background(tmp_path, rng):
     pixels = bytes_of(painted([60, 70, 20], [240] * 3) + texture)[window]
     (outline,) = ff.read_curves(save(tmp_path / "a.jpg", pixels))
     assert signed_area(outline) == pytest.approx(mask()[window].sum(), rel=0.02)
+
+
+@pytest.mark.parametrize(("body", "rim", "ground"), [(220, 55, 15), (30, 195, 240)])
+def test_a_faint_rim_all_around_is_part_of_the_object(tmp_path, rng, body, rim, ground):
+    core = ndimage.binary_erosion(mask(), iterations=10)
+    scene = (
+        ground + coverage() * (rim - ground) + ndimage.gaussian_filter(core * 1.0, 1) * (body - rim)
+    )
+    path = save(tmp_path / "a.jpg", bytes_of(scene + rng.normal(0, 1.5, scene.shape)), quality=90)
+    data = ff.read_curves(path)
+    assert (gap(data[0], blob()) < 1.5, data.notes) == (True, {})
+
+
+def test_a_halo_and_a_hard_shadow_are_not(tmp_path, rng):
+    halo = 15 + np.maximum(200 * coverage(), 90 * ndimage.gaussian_filter(coverage(), 12))
+    shadow = 240 - np.maximum(200 * coverage(), 35 * np.roll(coverage(), (9, 9), (0, 1)))
+    for scene in halo, shadow:
+        path = save(
+            tmp_path / "a.jpg", bytes_of(scene + rng.normal(0, 1.5, scene.shape)), quality=90
+        )
+        assert gap(ff.read_curves(path)[0], blob()) < 1.5

@@ -75,5 +75,7 @@ def evaluate(
 def _require_classes(data: Any) -> Any:
     labels = require_labels(data)
     if len(set(labels)) in (0, 1, len(labels)):
-        raise ValueError("scoring needs two classes or more, and one with several shapes that differ")
+        raise ValueError(
+            "scoring needs two classes or more, and one with several shapes that differ"
+        )
     return labels

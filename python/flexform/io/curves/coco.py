@@ -12,16 +12,21 @@ from flexform.io.limits import MAX_PIXELS, check_limit
 from flexform.io.options import Options
 from flexform.io.polygons import as_points, from_screen, main_part
 from flexform.io.records import CurveRecord, Found, LeftOut
+from flexform.io.variables import as_text
 
 
 def curves(document: dict[str, Any], options: Options) -> Iterator[CurveRecord]:
-    files = {str(i["id"]): str(i.get("file_name", i["id"])) for i in document.get("images", [])}
-    classes = {str(c["id"]): str(c.get("name", c["id"])) for c in document.get("categories", [])}
+    files = {
+        as_text(i["id"]): as_text(i.get("file_name") or i["id"]) for i in document.get("images", [])
+    }
+    classes = {
+        as_text(c["id"]): as_text(c.get("name") or c["id"]) for c in document.get("categories", [])
+    }
     for number, annotation in enumerate(document["annotations"], 1):
-        image, category = str(annotation.get("image_id")), annotation.get("category_id")
+        image, category = as_text(annotation.get("image_id")), annotation.get("category_id")
         picture = files.get(image, image)
-        name = f"{PureWindowsPath(picture).stem}/{annotation.get('id', number)}"
-        label = None if category is None else classes.get(str(category), str(category))
+        name = f"{PureWindowsPath(picture).stem}/{as_text(annotation.get('id', number))}"
+        label = None if category is None else classes.get(as_text(category), as_text(category))
         segmentation = annotation.get("segmentation")
         try:
             if isinstance(segmentation, dict):

@@ -12,9 +12,11 @@ import numpy as np
 from flexform.base.types import Floats
 from flexform.io.curves.coco import traced
 from flexform.io.limits import MAX_PIXELS, check_limit
+from flexform.io.names import plainly
 from flexform.io.options import Options
 from flexform.io.polygons import as_points, box, ellipse, from_screen, main_part
 from flexform.io.records import CurveRecord, Found, LeftOut
+from flexform.io.variables import as_text
 
 _NOT_OBJECTS = {"__ignore__": "it marks a region to ignore", "_background_": "it is background"}
 _AS_LISTED = ("polygon", "rectangle", "oriented_rectangle", "rotation", "line", "linestrip")
@@ -26,7 +28,7 @@ def curves(document: dict[str, Any], options: Options) -> Iterator[CurveRecord]:
     for position, shape in enumerate(document["shapes"]):
         group = shape.get("group_id")
         alone = group in (None, "") or _kind(shape) in ("point", "points")
-        key = str(shape.get("label") or ""), f"#{position}" if alone else str(group)
+        key = as_text(shape.get("label") or ""), f"#{position}" if alone else as_text(group)
         objects.setdefault(key, []).append(shape)
     specimen = Found(np.empty(0), picture=document.get("imagePath") or None, origin="screen")
     counts: Counter[str] = Counter()
@@ -51,7 +53,7 @@ def curves(document: dict[str, Any], options: Options) -> Iterator[CurveRecord]:
 
 
 def _kind(shape: dict[str, Any]) -> str:
-    return str(shape.get("shape_type") or "polygon")
+    return plainly(str(shape.get("shape_type") or "polygon"))
 
 
 def _points(shape: dict[str, Any]) -> Floats:

@@ -6,27 +6,33 @@ import numpy as np
 
 from flexform.base.types import Floats
 from flexform.io.curves.tables.rows import named_columns
+from flexform.io.names import plainly
 from flexform.io.polygons import ellipse
 from flexform.io.records import CurveRecord, Found, LeftOut
 from flexform.io.text import Row, numbers
 
-HEADINGS = ({"index", "shape-type", "vertex-index", "axis-0", "axis-1"},)
+HEADINGS = (
+    {"vertex-index", "axis-0", "axis-1"},
+    {"shape-type", "axis-0", "axis-1"},
+)
 
 _CLOSED = {"polygon": True, "rectangle": True, "ellipse": True, "path": False, "line": False}
 
 
 def table_curves(rows: Sequence[Row]) -> Iterator[CurveRecord]:
     columns = named_columns(rows)
+    if absent := {"index", "shape-type", "vertex-index"} - columns.keys():
+        raise ValueError(f"it looks like napari's shapes, but has no column {min(absent)}")
     axes = sorted((heading for heading in columns if heading.startswith("axis-")), reverse=True)
     values = numbers([cell for axis in axes for cell in columns[axis]]).reshape(len(axes), -1).T
     shapes: dict[str, list[int]] = {}
     for row in np.lexsort([numbers(columns["vertex-index"]), numbers(columns["index"])]):
-        shapes.setdefault(columns["index"][row], []).append(row)
+        shapes.setdefault(columns["index"][row].removesuffix(".0"), []).append(row)
     # Shapes drawn on the slices of a stack are flat, and their slice is no coordinate.
     deep = len(axes) > 2 and any(np.ptp(values[own, 2]) > 0 for own in shapes.values())
     for name, own in shapes.items():
         points = values[own, : 2 + deep] * [1, -1, 1][: 2 + deep]
-        kinds = {columns["shape-type"][row].casefold() for row in own} - {""}
+        kinds = {plainly(columns["shape-type"][row]) for row in own} - {""}
         kind = "/".join(sorted(kinds))
         if kind not in _CLOSED:
             yield LeftOut(f"its shape-type, {kind!r}, is not known", name, bad=True)

@@ -14,6 +14,8 @@ import numpy as np
 from flexform.base.types import Floats
 from flexform.io.curves.digitised import with_remarks
 from flexform.io.curves.tables.rows import named_columns
+from flexform.io.curves.tables.strays import is_total
+from flexform.io.names import plainly
 from flexform.io.options import Options
 from flexform.io.records import CurveRecord, Found, LeftOut
 from flexform.io.text import Row, numbers, read_text, split_text
@@ -42,6 +44,9 @@ def table_curves(rows: Sequence[Row]) -> Iterator[CurveRecord]:
     system = "lps" if {"l", "p"} <= columns.keys() else "ras"
     points = numbers([cell for axis in system for cell in columns[axis]]).reshape(3, -1).T
     points[[cell == "0" for cell in columns.get("defined", ())] or False] = np.nan
+    if len(points) > 3 and columns["label"][-1].isalpha() and is_total(points[-1], points[:-1]):
+        points = points[:-1]
+        yield LeftOut("it is a summary of the points above it", columns["label"][-1])
     yield Found(_in_lps(points, system.upper()))
 
 
@@ -73,7 +78,7 @@ def _markup(markup: dict[str, Any]) -> CurveRecord:
         return LeftOut(f"it is a {kind} markup, which holds no curve", name)
     points = np.full((len(controls), 3), np.nan)
     for point, control in zip(points, controls, strict=True):
-        if control.get("positionStatus", "defined") == "defined":
+        if plainly(str(control.get("positionStatus") or "defined")) == "defined":
             if np.shape(control["position"]) != (3,):
                 raise ValueError(f"the position {control['position']!r:.40} is not three numbers")
             point[:] = control["position"]

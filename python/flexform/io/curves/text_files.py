@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from flexform.io.curves import cellpose, napari, slicer, stereomorph
+from flexform.io.curves.tables.columns import hyphenated
 from flexform.io.curves.tables.reading import sheet_records
 from flexform.io.options import Options
 from flexform.io.records import CurveRecord
@@ -30,6 +31,6 @@ def read(path: Path, options: Options) -> Iterator[CurveRecord]:
 
 def _header_line(rows: list[Row], choices: tuple[set[str], ...]) -> int | None:
     for line, row in enumerate(rows[:20]):
-        if any(headings <= set(map(str.casefold, row)) for headings in choices):
+        if any(headings <= set(map(hyphenated, row[:100])) for headings in choices):
             return line
     return None

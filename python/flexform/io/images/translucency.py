@@ -29,7 +29,9 @@ def object_mask(shading: Contrast) -> Mask:
     ]
     field = shading.field[window]
     faint = field > shading.floor
-    mask[window] = _without_slits(_with_rims(mask[window], field, faint, shading, edge), faint, reach)
+    mask[window] = _without_slits(
+        _with_rims(mask[window], field, faint, shading, edge), faint, reach
+    )
     return mask
 
 
@@ -65,7 +67,9 @@ def _without_slits(mask: Mask, faint: Mask, reach: int) -> Mask:
     result = mask.copy()
     for number, box in enumerate(ndimage.find_objects(pockets), 1):
         if dim[number] and sizes[number] > reach:
-            box = tuple(slice(max(side.start - 2 * reach, 0), side.stop + 2 * reach) for side in box)
+            box = tuple(
+                slice(max(side.start - 2 * reach, 0), side.stop + 2 * reach) for side in box
+            )
             pocket = pockets[box] == number
             if _is_slit(pocket, mask[box], ~closed[box]):
                 result[box] |= pocket

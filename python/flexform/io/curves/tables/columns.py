@@ -22,6 +22,7 @@ _TIME_WORDS = {"t", "time", "timestamp", "datetime", "frame", "step"}
 _CLOCK_WORDS = {*_TIME_WORDS, "s", "sec", "second", "seconds", "minute", "hour", "day", "date"}
 _SIZE_WORDS = {"area", "perim", "perimeter"}
 _CENTRE_WORDS = {"center", "centre", "centroid"}
+_NUMBERED = re.compile(r"(raw[ _]?coord|proc[ _]?coord|coord|v|var|column)[ _.]?(\d{1,6})", re.I)
 _DEGREES = ({"lon", "long", "lng", "longitude"}, {"lat", "latitude"})
 _PIXELS = ({"col", "column", "axis 1"}, {"row", "axis 0"})
 
@@ -32,6 +33,20 @@ def words(heading: str) -> list[str]:
     """``PosX (mm)`` gives pos and x."""
     bare = re.sub(r"[(\[].*", "", heading[:200])
     return [word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", bare)]
+
+
+def hyphenated(heading: str) -> str:
+    """``Shape Type`` gives shape-type."""
+    return "-".join(words(heading))
+
+
+def numbered_columns(header: Sequence[str]) -> list[int]:
+    """Columns such as RawCoord1, RawCoord2, in order. MorphoJ may add ProcCoord after them."""
+    found = {
+        i: match for i, heading in enumerate(header) if (match := _NUMBERED.fullmatch(heading))
+    }
+    stem = next((match[1] for match in found.values()), "")
+    return sorted((i for i in found if found[i][1] == stem), key=lambda i: int(found[i][2]))
 
 
 def named_axes(header: Sequence[str]) -> tuple[AxisKind, list[list[int]]] | None:

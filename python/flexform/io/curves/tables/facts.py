@@ -8,7 +8,7 @@ import numpy as np
 from flexform.base.types import Floats
 from flexform.io.curves.tables.columns import Column, holds_labels
 from flexform.io.labels import label_among
-from flexform.io.names import composed
+from flexform.io.names import composed, plainly
 from flexform.io.records import Found, saved_notes, some_of
 from flexform.io.text import is_missing, unprotect
 
@@ -45,9 +45,9 @@ class Facts:
                 facts[heading] = unprotect(cells.pop())
             elif heading in self._classes:
                 labels = sorted(cell for cell in cells if not is_missing(cell))
-                if len({label.casefold() for label in labels}) > 1:
+                if len(set(map(plainly, labels))) > 1:
                     raise ValueError(f"one curve has the labels {some_of(list(map(repr, labels)))}")
-                facts[heading] = labels[-1] if labels else ""
+                facts[heading] = max(labels, key=lambda label: label == plainly(label), default="")
         closed = next((cell for key, cell in facts.items() if key.casefold() == "closed"), "")
         remarks = facts if self.remarks else {}
         return Found(

@@ -11,6 +11,7 @@ from flexform.base.types import Floats, Ints
 from flexform.io.curves.tables import columns as meaning
 from flexform.io.curves.tables.columns import Column
 from flexform.io.curves.tables.rows import Table
+from flexform.io.names import plainly
 from flexform.io.options import Options
 from flexform.io.polygons import distance, step_lengths
 from flexform.io.text import numbers, unprotect
@@ -116,7 +117,7 @@ def _parts_curves(
     starts = np.flatnonzero(np.diff(finer)) + 1
     recurs = len(starts) > finer.max()
     if meaning.holds_labels(heading):
-        return not (recurs and codes.any()) and len({c.casefold() for c in set(column)}) > 1
+        return not (recurs and codes.any()) and len(set(map(plainly, set(column)))) > 1
     if recurs and codes.any():
         return False  # it comes and goes along a curve, as a pen's pressure does
     pieces = np.split(points, starts)

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from flexform.io.curves.tables.columns import named_axes
+from flexform.io.curves.tables.columns import hyphenated, named_axes, numbered_columns
 from flexform.io.limits import MAX_COLUMNS, check_limit
 from flexform.io.records import NoShapesError
 from flexform.io.text import COMMENT_MARKS, Row, is_number
@@ -65,7 +65,7 @@ def parse(rows: Sequence[Row], ragged: bool = False, header: list[str] | None = 
     table = Table(header)
     separators = ((), tuple(header), (">",))
     named = named_axes(header)
-    axes = [i for choices in named[1] for i in choices] if named else []
+    axes = [i for choices in named[1] for i in choices] if named else numbered_columns(header)
     name_first = bool(axes) and 0 not in axes  # so that a name such as #3 is no comment
     gap, title = 0, ""
     for line, row in enumerate(rows[start:], start + 1):
@@ -100,9 +100,9 @@ def parse(rows: Sequence[Row], ragged: bool = False, header: list[str] | None = 
 
 
 def named_columns(rows: Sequence[Row]) -> dict[str, Row]:
-    """The columns below a header that a program wrote, by their headings in lower case."""
+    """The columns below a header that a program wrote, by their hyphenated headings."""
     table = parse(rows, header=list(rows[0]))
-    return dict(zip(map(str.casefold, table.header), table.columns(), strict=True))
+    return dict(zip(map(hyphenated, table.header), table.columns(), strict=True))
 
 
 def _is_comment(row: Row) -> bool:
@@ -137,6 +137,8 @@ def _find_header(rows: Sequence[Row]) -> tuple[list[str], int]:
     """The headings, if any, and the first row to parse. Titles and units may stand around."""
     for line, row in enumerate(rows[:200]):
         header = _uncommented(row)
+        if len(numbered_columns(header)) > 4:
+            return list(header), line + 1
         if (named := named_axes(header)) and not _is_data(header):
             following = next((r for r in rows[line + 1 : line + 9] if _is_data(r)), header)
             # A title or a remark may speak of x and y too, but has no cell for each column.

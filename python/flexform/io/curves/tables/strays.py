@@ -11,6 +11,7 @@ from flexform.io.text import Row, numbers
 _FAR = 3.0  # usual steps: a row this far from its neighbours is off the curve
 _MOST_SUMMARY_ROWS = 5
 _ROUNDING = 0.01  # of a mean, as a share of the curve's extent
+_FINE_ROUNDING = 1e-3  # the same, where no blank line sets the row apart
 
 
 def drop_headers(table: Table, options: Options) -> None:
@@ -65,9 +66,16 @@ def summary_rows(points: Floats, table: Table) -> range:
         after_gap = start in table.gaps and len(table.gaps) < count - 1
         if not after_gap and (start < count - 1 or start < 8):
             continue
-        tolerance = (_ROUNDING if after_gap else _ROUNDING / 100) * np.ptp(above, axis=0)
-        totals = np.array([above.mean(axis=0), above.sum(axis=0)])
-        is_total = (np.abs(below[:, None] - totals) <= tolerance).all(axis=2).any()
-        if is_total and (after_gap or distance(above[-1], below[0]) > step_lengths(above).max()):
+        rounding = _ROUNDING if after_gap else _FINE_ROUNDING
+        apart = after_gap or distance(above[-1], below[0]) > step_lengths(above).max()
+        if apart and any(is_total(row, above, rounding) for row in below):
             return range(start, count)
     return range(0)
+
+
+def is_total(row: Floats, above: Floats, rounding: float = _FINE_ROUNDING) -> bool:
+    """Whether a row is the sum of those above it, or their mean if they differ."""
+    with np.errstate(all="ignore"):
+        tolerance = rounding * np.ptp(above, axis=0).max()
+        totals = np.array([above.mean(axis=0), above.sum(axis=0)])
+        return bool((np.abs(row - totals) < tolerance).all(axis=1).any())

@@ -1,6 +1,5 @@
 """Tables with a curve in each row, as MorphoJ and PAST have them, or a coordinate in each."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -11,6 +10,7 @@ from flexform.io.curves.tables import columns as meaning
 from flexform.io.curves.tables.columns import Column
 from flexform.io.curves.tables.facts import Facts
 from flexform.io.curves.tables.rows import MISSING, Table
+from flexform.io.curves.tables.strays import is_total
 from flexform.io.options import Options
 from flexform.io.records import CurveRecord, Found, LeftOut
 from flexform.io.text import Row, is_number, numbers, unprotect
@@ -18,7 +18,6 @@ from flexform.io.text import Row, is_number, numbers, unprotect
 LAYOUTS = (("curves", "xy"), ("curves", "xyz"), ("axes", "points"))
 
 _LEAST_POINTS = 4
-_NUMBERED = re.compile(r"(raw ?coord|proc ?coord|coord|v|var|column)[ _.]?\d+", re.IGNORECASE)
 _MORPHOJ_MISSING = 9999
 _SMOOTHER = 4.0  # times: the right dimension makes a curve at least this much less jagged
 _QUESTION = (
@@ -38,7 +37,7 @@ def is_wide(table: Table) -> bool:
     if named := meaning.named_axes(table.header):
         return len(named[1][0]) >= _LEAST_POINTS
     if table.header:
-        return len(_numbered(table.header)) >= 2 * _LEAST_POINTS
+        return len(meaning.numbered_columns(table.header)) >= 2 * _LEAST_POINTS
     count = sum(map(is_number, table.rows[0]))
     return count >= 2 * _LEAST_POINTS or (count > 4 and len(table.rows) <= 3)
 
@@ -52,7 +51,7 @@ def curves(table: Table, options: Options) -> Iterator[CurveRecord]:
     elif named and len(named[1][0]) > 1:
         used = _interleaved(header, named[1])
     else:
-        used = _numbered(header) or [
+        used = meaning.numbered_columns(header) or [
             i
             for i, column in enumerate(columns)
             if any(map(is_number, column)) and (i > 0 or meaning.is_numeric(column))
@@ -60,7 +59,7 @@ def curves(table: Table, options: Options) -> Iterator[CurveRecord]:
         ]
     cells = [[row[i] for i in used] for row in table.rows]
     values = numbers([cell for row in cells for cell in row]).reshape(len(cells), -1)
-    others = {i: column for i, column in enumerate(columns) if i not in set(used)}
+    others = {i: columns[i] for i in sorted(set(range(len(columns))) - set(used))}
     if options.layout == ("axes", "points"):
         yield Found(np.ascontiguousarray(values.T), origin="numbers")
         return
@@ -71,6 +70,9 @@ def curves(table: Table, options: Options) -> Iterator[CurveRecord]:
     elif not (others or table.header) or (dimension := _evident_dimension(values)) == 0:
         raise ValueError(_QUESTION)
 
+    if len(values) > 2 and is_total(values[-1], values[:-1]):
+        values = values[:-1]
+        yield LeftOut("it is a summary of the curves above it", f"line {table.lines[-1]}")
     facts = Facts(header, others, range(dimension))
     names = [columns[i] for i in keys] or _names(header, others)
     for row, flat in enumerate(values):
@@ -89,12 +91,6 @@ def curves(table: Table, options: Options) -> Iterator[CurveRecord]:
             yield LeftOut(f"{line}: point {missing.argmax() + 1} is missing", name, bad=True)
         else:
             yield facts.curve(points, name, [row])
-
-
-def _numbered(header: Sequence[str]) -> list[int]:
-    """The first run of columns such as RawCoord1, RawCoord2. MorphoJ may add ProcCoord after."""
-    stems = {i: m[1] for i, heading in enumerate(header) if (m := _NUMBERED.fullmatch(heading))}
-    return [i for i, stem in stems.items() if stem == stems[min(stems)]]
 
 
 def _interleaved(header: Sequence[str], axes: list[list[int]]) -> list[int]:
