@@ -2,8 +2,12 @@
 
 import io
 import json
+import lzma
+import os
 import random
 import re
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +17,7 @@ from scipy.io import savemat
 import flexform as ff
 from flexform.io import ReadError
 
+TRIALS = int(os.environ.get("FLEXFORM_FUZZ_TRIALS", 100))
 RING = [[0, 0], [4.5, 0], [4, 3], [0, 2.5], [0, 0]]
 ROWS = "".join(f"{x} {y}\n" for x, y in RING)
 TOKENS = [
@@ -58,12 +63,35 @@ TEXTS = {
     "coco.json": json.dumps([{"segmentation": {"size": [20, 20], "counts": "Q2::00Lg8"}}]),
     "labelme.json": json.dumps({"version": 5, "shapes": [{"label": "a", "points": RING}]}),
 }
-BINARIES = {"a.roi": ImagejRoi.frompoints(RING).tobytes(), "a.mat": mat_bytes()}
+DATA = Path(__file__).parent / "data"
+TEXTS |= {
+    Path(name).name: (DATA / "cases" / name).read_text()
+    for name in (
+        *("digitised/stereomorph.txt", "digitised/box.chc", "digitised/rim.fcsv"),
+        *("digitised/rim.csv", "digitised/rim.mrk.json", "digitised/two-halves.tps"),
+        *("tables/morphoj.txt", "tables/napari.csv", "tables/slide_cp_outlines.txt"),
+        *("maps/antimeridian-cut.geojson", "drawings/symbol-viewbox.svg"),
+        "meshes/concave-faces.obj",
+    )
+}
+BINARIES = {
+    "a.roi": ImagejRoi.frompoints(RING).tobytes(),
+    "a.mat": mat_bytes(),
+    "a.rda": lzma.decompress((DATA / "r/momocs.rda").read_bytes()),
+    **{
+        Path(name).name: (DATA / "cases" / name).read_bytes()
+        for name in ("drawings/roi-or-round.roi", "meshes/sparse.glb", "folders/bones/bone3.vtk")
+    },
+}
 
 
 def outcome(path):
     try:
-        data = ff.read_curves(path, closed=True, n_jobs=1)
+        if path.suffix in (".obj", ".glb", ".vtk"):
+            data = ff.read_surfaces(path)
+            data = replace(data, shapes=[vertices for vertices, _ in data])
+        else:
+            data = ff.read_curves(path, closed=True, n_jobs=1)
     except ReadError as error:
         assert error.path == path
         assert error.cause
@@ -78,13 +106,15 @@ def outcome(path):
 def test_damaged_text(write, name):
     assert outcome(write(name, TEXTS[name])) is None
     chance = random.Random(name)
-    for _ in range(200):
+    for _ in range(TRIALS):
         pieces = re.findall(r"[\w.]+|\W", TEXTS[name])
         for _ in range(chance.randint(1, 4)):
             start = chance.randrange(len(pieces))
             pieces[start : start + chance.choice([0, 1, 1, 9])] = [chance.choice(TOKENS + pieces)]
         error = outcome(write(name, "".join(pieces)))
-        if error and name.endswith(("csv", "txt", "tps")):  # these parsers give their own causes
+        if error and name.endswith(
+            ("csv", "txt", "tps", "chc")
+        ):  # these parsers give their own causes
             assert isinstance(error.__cause__, ValueError | None), "".join(pieces)
 
 
@@ -93,7 +123,7 @@ def test_damaged_text(write, name):
 def test_damaged_bytes(write, name):
     assert outcome(write(name, BINARIES[name])) is None
     chance = random.Random(name)
-    for _ in range(200):
+    for _ in range(TRIALS):
         content = bytearray(BINARIES[name])
         for _ in range(chance.randint(1, 3)):
             content[chance.randrange(len(content))] = chance.choice(

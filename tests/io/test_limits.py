@@ -63,3 +63,21 @@ def test_svg_that_nests_or_multiplies(write):
     refused(write("a.svg", f'<svg><circle id="g0" r="1"/>{uses}</svg>'))
     entities = "".join(f'<!ENTITY e{i + 1} "' + f"&e{i};" * 10 + '">' for i in range(12))
     refused(write("a.svg", f'<!DOCTYPE svg [<!ENTITY e0 "a">{entities}]><svg>&e12;</svg>'))
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "limit"),
+    [
+        ("cases/digitised/box.chc", "curves.chain_codes", "MAX_CHAIN_CODE_BYTES"),
+        ("cases/digitised/stereomorph.txt", "text", "MAX_TEXT_BYTES"),
+        ("cases/digitised/stereomorph.txt", "curves.stereomorph", "MAX_DEPTH"),
+        ("cases/tables/morphoj.txt", "curves.tables.rows", "MAX_COLUMNS"),
+        ("r/momocs.rda", "curves.r_data", "MAX_TEXT_BYTES"),
+        ("cases/meshes/ball.nrrd", "meshes.volumes", "MAX_VOXELS"),
+        ("cases/meshes/concave-faces.obj", "meshes.faces", "MAX_CONCAVE_CORNERS"),
+    ],
+)
+def test_each_reader_heeds_its_limit(cases, monkeypatch, name, module, limit):
+    monkeypatch.setattr(f"flexform.io.{module}.{limit}", 2)
+    with pytest.raises(ReadError, match="the limit is 2"):
+        (ff.read_surfaces if "meshes" in module else ff.read_curves)(cases.parent / name)

@@ -81,7 +81,7 @@ def test_a_first_column_that_may_count(asks, write, first):
     points = np.c_[first, np.cos(np.arange(30) / 3), np.sin(np.arange(30) / 3)]
     path = write("a.xyz", text([[x, *rest] for x, (_, *rest) in zip(first, points, strict=True)]))
     np.testing.assert_array_equal(asks(path, "columns", "1,2,3", closed=False), [points])
-    assert ff.read_curves(path, closed=False, columns=[2, 3])[0].shape[1] == 2
+    assert ff.read_curves(path, closed=False, columns=[2, 3], layout="points,axes")[0].shape[1] == 2
 
 
 def test_numbered_curves_without_a_header(write):

@@ -148,7 +148,7 @@ class Loader:
             for_curves.setdefault("closed", self.metric.closed)
         if self._given.get("mirror"):  # then it does not matter
             for_curves.setdefault("y_axis", "up")
-        if meshes := is_surface_source(paths, xyz="closed" not in for_curves):
+        if meshes := is_surface_source(paths, expect_curves="closed" in for_curves):
             if self._curves_only:
                 command = click.get_current_context().info_name
                 raise ValueError(f"'{command}' is for curves, but {paths[0]} has meshes")

@@ -31,7 +31,8 @@ def test_stereomorph_halves_are_joined_and_scaled(write):
     halves = {"upper edge": RING[:21], "lower": RING[[0, *range(39, 19, -1)]]}
     extra = (
         "<scaling type=numeric>0.5</scaling>\n<scaling.units type=character>mm</scaling.units>\n"
-        "<landmarks.pixel type=matrix rownames=TRUE>\n\ttip 1\t4\t2\n\tbase\tNA\tNA\n</landmarks.pixel>"
+        "<landmarks.pixel type=matrix rownames=TRUE>\n\ttip 1\t4\t2\n\tbase\tNA\tNA\n"
+        "</landmarks.pixel>"
     )
     path = write("a.txt", stereomorph(halves, extra))
     data = ff.read_curves(path)

@@ -6,6 +6,9 @@ from flexform.base.types import Floats
 
 _LEAST_POINTS = 12
 _DETOUR = 3.0  # times as long as a path through near neighbours
+_RASTER_DETOUR = 1.5  # the same, where the points come row by row
+_TIES = 0.25  # of the steps, which then stay in their row
+_SHUFFLED = 0.27  # of the diagonal: the mean step between random points is longer
 _BACKWARDS = -0.3  # a mean cosine: 1 along a smooth curve, and 0 along a random walk
 
 
@@ -21,13 +24,17 @@ def is_out_of_order(points: Floats) -> bool:
     if len(distinct) < _LEAST_POINTS:
         return False
     gaps, neighbours = KDTree(distinct).query(distinct, k=[2, 3])
-    if np.linalg.norm(steps, axis=1).sum() < _DETOUR * gaps.mean(axis=1).sum():
-        return False
-    # Noise darts about too. But these points lie in a row, or were sorted by one coordinate.
+    lengths = np.linalg.norm(steps, axis=1)
+    detour = lengths.sum() / gaps.mean(axis=1).sum()
+    sorted_axes = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    sorted_axes &= steps.any(axis=0)
+    if (sorted_axes & (np.mean(steps == 0, axis=0) > _TIES)).any():
+        return bool(detour > _RASTER_DETOUR)
+    # Noise and spiky outlines dart about too, but the one lies in no row and the other keeps near.
+    shuffled = lengths.mean() > _SHUFFLED * np.linalg.norm(np.ptp(points, axis=0))
     sides = distinct[neighbours] - distinct[:, None]
-    rising = np.abs(steps.sum(axis=0)) >= np.abs(steps).sum(axis=0) * (1 - 1e-9)
-    uneven = np.ptp(steps, axis=0) > np.abs(steps).max(axis=0) / 2  # unlike a signal's times
-    return bool((rising & uneven).any() or _mean_cosine(sides[:, 0], sides[:, 1]) < _BACKWARDS)
+    in_a_row = _mean_cosine(sides[:, 0], sides[:, 1]) < _BACKWARDS
+    return bool(detour > _DETOUR and in_a_row and (shuffled or sorted_axes.any()))
 
 
 def _mean_cosine(a: Floats, b: Floats, by_size: bool = False) -> float:

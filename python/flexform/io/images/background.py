@@ -12,6 +12,8 @@ from flexform.io.options import Foreground
 Field = NDArray[np.float32]
 
 _MODEL_PIXELS = 40_000  # the background is fitted to about this many
+_FITS = 5
+_OUTLYING = 4.0  # times the background's usual distance from its model
 _FAINTEST = 0.3  # of the object's usual contrast: fainter parts count as background
 _TRANSLUCENT = 0.1  # of the same: but this much will do behind a sharp edge
 _SHADOW = 0.35  # of a coloured object's darkness: grey as dark as this may be its shadow
@@ -66,7 +68,7 @@ def contrast(pixels: Field, foreground: Foreground) -> Contrast | None:
     terms = np.einsum("ri,cj->rcij", down[::stride], across[::stride]).reshape(*sample.shape[:2], 9)
 
     ground = _first_guess(sample, foreground)
-    for _ in range(4):
+    for fit in range(_FITS):
         # Damped, so that a background seen only in the corners stays level between them.
         known, mean = terms[ground].astype(float), sample[ground].mean(axis=0)
         gram = known.T @ known + (1e-4 + 0.05 * (1 - ground.mean()) ** 4) * ground.size * np.eye(9)
@@ -76,6 +78,8 @@ def contrast(pixels: Field, foreground: Foreground) -> Contrast | None:
         distance = _distance(sample, model, foreground)
         level = _split(distance)
         body, ground = distance > level, distance <= (level + distance.min()) / 2
+        if fit >= _FITS - 3:  # a translucent rim or a halo would lift the model under the object
+            ground &= distance <= max(_OUTLYING * float(np.median(distance[ground])), level / 10)
     if not body.any():
         return None
 

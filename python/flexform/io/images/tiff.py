@@ -37,13 +37,19 @@ _ORIENTATIONS = {
 
 def read(path: Path, options: Options) -> Iterator[CurveRecord]:
     with tifffile.TiffFile(path, _multifile=False) as tiff:
-        if not tiff.pages:
+        if not tiff.pages or _has_more_pages(tiff):
             raise ValueError("it is damaged or cut short")
         stacks = [s for i, s in enumerate(tiff.series) if not (i and s.keyframe.is_reduced)]
         pages = (page for stack in stacks for page in _pages(tiff, stack, options))
         if len(stacks) > 1:
             pages = ((f"page{number}", *rest) for number, (_, *rest) in enumerate(pages, 1))  # type: ignore[misc]
         yield from stack_outlines(pages, options)
+
+
+def _has_more_pages(tiff: Any) -> bool:
+    """Whether the last page points to another, which tifffile passes over if it is missing."""
+    tiff.filehandle.seek(tiff.pages.next_page_offset)
+    return any(tiff.filehandle.read(tiff.tiff.offsetsize))
 
 
 def _pages(tiff: Any, stack: Any, options: Options) -> Iterator[Page]:

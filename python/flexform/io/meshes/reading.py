@@ -84,16 +84,22 @@ def read_surfaces(
     return contents.collection(labels)
 
 
-def is_surface_source(source: Source, *, xyz: bool = True) -> bool:
+def is_surface_source(source: Source, *, expect_curves: bool = False) -> bool:
     """Whether the source is for ``read_surfaces`` rather than ``read_curves``.
 
     It is if it has any mesh file, since textures and tables often lie beside meshes. An .npz or
-    .mat file counts if it holds a mesh, and an .xyz file if ``xyz`` says that it is a point cloud.
+    .mat file counts if it holds a mesh. With ``expect_curves``, any file that may hold curves
+    decides for them, as an .xyz file then does.
     """
     with suppress(ValueError):  # the reader will name what is wrong
-        files = [file for file in source_files(source, None) if suffix_of(file) in SURFACE_FORMATS]
-        files.sort(key=lambda file: suffix_of(file) in CURVE_FORMATS)
-        return any(_holds_surfaces(file) for file in files if xyz or suffix_of(file) != ".xyz")
+        files = source_files(source, None)
+        meshes = [file for file in files if suffix_of(file) in SURFACE_FORMATS]
+        meshes.sort(key=lambda file: suffix_of(file) in CURVE_FORMATS)
+        if expect_curves:
+            rivals = [file for file in files if suffix_of(file) in CURVE_FORMATS]
+            if any(suffix_of(file) not in (".npz", ".mat") for file in rivals):
+                return False
+        return any(map(_holds_surfaces, meshes))
     return False
 
 

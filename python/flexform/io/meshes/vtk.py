@@ -21,15 +21,19 @@ from flexform.io.records import Found, NoShapesError
 
 def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
-    reader: Any = vtkXMLPolyDataReader() if path.suffix.lower() == ".vtp" else vtkDataSetReader()
+    is_legacy = path.suffix.lower() == ".vtk"
+    reader: Any = vtkDataSetReader() if is_legacy else vtkXMLPolyDataReader()
     reader.SetFileName(str(path))
     with _complaints() as complaints:
         reader.Update()
     data = reader.GetOutput()
     if complaints.GetOutput() or data is None:
         raise ValueError("it is damaged, cut short, or not a VTK file")
-    if not data.IsA("vtkPointSet") or data.GetNumberOfPoints() == 0:
+    if not data.IsA("vtkPointSet"):
         raise NoShapesError("it holds no mesh; save a volume as NRRD or NIfTI")
+    # The older format's reader does not complain if the file ends among its points.
+    if not data.GetNumberOfPoints() or (is_legacy and not data.GetNumberOfCells()):
+        raise ValueError("it is cut short, or has neither faces nor vertex cells")
     if data.IsA("vtkPolyData"):
         _check_cells(data, data.GetPolys(), data.GetStrips(), data.GetLines(), data.GetVerts())
         if data.GetNumberOfLines() and not data.GetNumberOfPolys() + data.GetNumberOfStrips():
