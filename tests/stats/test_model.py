@@ -150,6 +150,7 @@ def test_a_model_changes_no_input_and_can_be_pickled(rows, fish):
         ("log(stock)", None, "cannot compute"),
         ("gap", None, "gap is missing for 3"),
         ("blank", None, "blank is missing for 0"),
+        ("typed", None, "has numbers, but also '2O'"),
         ("same", None, "the same for every specimen"),
         ("site + stock", None, "stock adds nothing"),
         ("C(number)", None, "needs at least 41 specimens"),
@@ -162,6 +163,7 @@ def test_a_model_changes_no_input_and_can_be_pickled(rows, fish):
 )
 def test_bad_models_are_refused_with_the_cause(rows, fish, formula, strata, message):
     fish["gap"], fish["same"] = fish.length.where(fish.index != 3), 0.1
+    fish["typed"] = ["2O", *fish.length[1:].astype(str)]
     fish["blank"] = fish.sex.where(fish.index != 0, "")
     fish["number"], fish["code"] = fish.index, fish.site.str[1].astype(int)
     with pytest.raises(ValueError, match=message):

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeVar, overload
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Shape = TypeVar("Shape")
 
@@ -34,6 +38,8 @@ class Collection(Sequence[Shape], Generic[Shape]):
         The ``(landmarks, dimension)`` array that came with a shape, by name. A missing one is NaN.
     unit : str or None
         Of the coordinates, such as "µm", where the files give it.
+    covariates : dict
+        The user's columns of ``table``, each an array of numbers or of text.
     """
 
     shapes: list[Shape]
@@ -44,9 +50,11 @@ class Collection(Sequence[Shape], Generic[Shape]):
     skipped: dict[str, str] = field(default_factory=dict)
     landmarks: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     unit: str | None = None
+    covariates: dict[str, NDArray[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for what, values in (("names", self.names), ("labels", self.labels)):
+        columns = ((f"values of {name}", cells) for name, cells in self.covariates.items())
+        for what, values in (("names", self.names), ("labels", self.labels), *columns):
             if values is not None and len(values) != len(self.shapes):
                 raise ValueError(f"there are {len(self.shapes)} shapes but {len(values)} {what}")
 
@@ -72,7 +80,58 @@ class Collection(Sequence[Shape], Generic[Shape]):
             labels=None if self.labels is None else np.asarray(self.labels)[chosen],
             notes={name: self.notes[name] for name in names if name in self.notes},
             landmarks={name: self.landmarks[name] for name in names if name in self.landmarks},
+            covariates={name: cells[chosen] for name, cells in self.own_columns().items()},
         )
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A DataFrame with a row for each shape, by name: its label, covariates and sizes.
+
+        The sizes are ``centroid_size`` (the root-mean-square distance from the centroid), ``area``,
+        ``perimeter`` or ``arc_length``, and ``greatest_length``, where they have a meaning and no
+        covariate has the name. Columns that you set follow slicing and saving.
+
+        Examples
+        --------
+        >>> import flexform as ff
+        >>> data = ff.Collection([[(0, 0), (4, 0), (4, 3), (0, 3)]], ["box"], closed=True)
+        >>> data.table.loc["box", ["area", "perimeter", "greatest_length"]].round(9).tolist()
+        [12.0, 14.0, 5.0]
+        """
+        from flexform.base.tables import new_table
+
+        table = new_table(self.shapes, self.names, self.labels, self.closed, self.covariates)
+        self.__dict__["_derived"] = table.drop(columns=list(self.covariates)).copy()
+        return table
+
+    def with_table(self, table: Any) -> Self:
+        """The collection with more covariates, from a DataFrame or a dict of columns.
+
+        Its index or one of its columns must have the shapes' names. Other rows are left out.
+        """
+        import pandas as pd
+
+        from flexform.base.tables import plain_columns, rows_named
+
+        if (rows := rows_named(pd.DataFrame(table), self.names)) is None:
+            raise ValueError(
+                f"no column of the table has the names as text, such as {self.names[0]!r}"
+            )
+        return replace(self, covariates=self.own_columns() | plain_columns(rows))
+
+    def own_columns(self) -> dict[str, NDArray[Any]]:
+        """The covariates, with any changes that were made through ``table``."""
+        if "table" not in self.__dict__:
+            return {name: np.asarray(cells) for name, cells in self.covariates.items()}
+        from flexform.base.tables import plain_columns
+
+        table, derived = self.table, self.__dict__["_derived"]
+        if not table.index.equals(derived.index):
+            raise ValueError("the rows of the table were changed in place: select shapes instead")
+        unchanged = [
+            name for name in derived if name in table and table[name].equals(derived[name])
+        ]
+        return plain_columns(table.drop(columns=unchanged))
 
     @property
     def labelled(self) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
 """What every test starts from: a row of coordinates and a row of a table for each specimen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from flexform.base.collection import Collection, names_of
 from flexform.base.protocols import ExplainedMetric
+from flexform.base.tables import rows_named
 from flexform.base.types import Floats, Ints
 from flexform.learn.shape_space import ShapeSpace
 
@@ -56,24 +57,23 @@ def align(shapes: Any, metric: Any, n_jobs: int | None) -> Aligned:
 def table_for(shapes: Any, table: Any) -> pd.DataFrame:
     """A row for each shape, in their order. Text and flags become categories.
 
-    Rows go by name if the shapes have names and the table has those too; otherwise by position.
+    A Collection adds its own columns. Rows go by name if the table has its names, and otherwise by
+    position.
     """
     names = names_of(shapes)
-    if table is None:
-        given = getattr(shapes, "table", None) if isinstance(shapes, Collection) else None
-        frame = pd.DataFrame(index=names or range(len(shapes))) if given is None else given
-    else:
-        frame = pd.DataFrame(table)
-        if names is not None:
-            frame = _by_name(frame, names)
+    if table is None and isinstance(shapes, Collection):
+        return with_categories(shapes.table)
+    frame = pd.DataFrame(index=range(len(shapes))) if table is None else pd.DataFrame(table)
+    if names is not None and (named := rows_named(frame, names)) is not None:
+        frame = named
     if len(frame) != len(shapes):
         raise ValueError(f"there are {len(shapes)} shapes but the table has {len(frame)} rows")
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()][0]
         raise ValueError(f"the table has two columns named {repeated!r}")
-    frame = frame.copy() if names is None else frame.set_axis(names)
-    if isinstance(shapes, Collection) and shapes.labels is not None and "label" not in frame:
-        frame["label"] = pd.Categorical(shapes.labels)
+    if isinstance(shapes, Collection):
+        own = {name: cells.to_numpy() for name, cells in shapes.table.items() if name not in frame}
+        frame = frame.set_axis(shapes.names).assign(**own)
     return with_categories(frame)
 
 
@@ -117,8 +117,10 @@ def grouping(what: str, given: Any, table: pd.DataFrame) -> Grouping:
         name, chosen = ":".join(columns), table[list(columns)]
     elif np.shape(given) == (len(table),):
         name = what
-        chosen = _by_name(pd.Series(given).to_frame(what), table.index).set_axis(table.index)
-        chosen = with_categories(chosen)
+        values = pd.Series(given)
+        if values.index.inferred_type == "string" and table.index.isin(values.index).all():
+            values = values[table.index]
+        chosen = with_categories(values.set_axis(table.index).to_frame(what))
     else:
         raise ValueError(f"{what} must name a column, or have one value for each of the shapes")
     check_complete(chosen, chosen.columns)
@@ -161,15 +163,3 @@ def _given_rows(shapes: Any) -> tuple[Floats, tuple[int, ...]]:
     if (bad := ~np.isfinite(rows).all(axis=1)).any():
         raise ValueError(f"row {bad.argmax()} of the coordinates is missing or not finite")
     return rows, values.shape[1:]
-
-
-def _by_name(table: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
-    wanted = pd.Index(names)
-    for keys in (table.index, *(pd.Index(column) for _, column in table.items())):
-        if keys.inferred_type == "string" and keys.is_unique:
-            positions = keys.get_indexer(wanted)
-            if (positions >= 0).all():
-                return table.iloc[positions]
-            if 2 * np.count_nonzero(positions >= 0) > len(wanted):
-                raise ValueError(f"the table has no row for {wanted[positions.argmin()]!r}")
-    return table

@@ -12,6 +12,7 @@ from flexform.base.types import Floats, Ints
 from flexform.stats.specimens import check_complete, require_columns
 
 _CONSTANT = 1e-12  # a column's spread, as a share of its size
+_MANY_LEVELS = 5
 _MOST_NUMBERS = 200_000_000  # in the columns of one term
 
 
@@ -120,6 +121,8 @@ def _term(parsed: Any, table: pd.DataFrame) -> Term:
     factors, variables = [factor.expr for factor in parsed.factors], _variables(parsed, table)
     name = ":".join(factors)
     check_complete(table, variables)
+    for variable in set(variables) & set(factors):
+        _refuse_stray_text(table[variable])
     plain = formulaic.ModelSpec(
         formulaic.Formula([parsed]), ensure_full_rank=False, na_action="ignore", output="sparse"
     )
@@ -171,3 +174,15 @@ def _refuse_codes(term: Term, table: pd.DataFrame) -> None:
                 f"in {term.name}, {name} has whole numbers: write C({name}) if they name groups, "
                 f"or I({name}) if they measure something"
             )
+
+
+def _refuse_stray_text(column: pd.Series) -> None:
+    """One cell such as "12?" would make a measurement into a factor with a level for each value."""
+    if column.dtype != "category" or len(levels := column.cat.categories) < _MANY_LEVELS:
+        return
+    is_text = pd.to_numeric(levels.astype(str), errors="coerce").isna()
+    if 0 < is_text.mean() <= 1 / _MANY_LEVELS:
+        raise ValueError(
+            f"{column.name} has numbers, but also {levels[is_text][0]!r}: correct that, "
+            f"or write C({column.name}) if they name groups"
+        )
