@@ -26,11 +26,17 @@ class LabelTable:
         except ValueError as error:
             raise ReadError(path, str(error)) from None
 
+    @property
+    def headings(self) -> list[str]:
+        return [heading for heading in self._headings if heading]
+
     def has(self, heading: str) -> bool:
         return heading.casefold() in map(str.casefold, self._headings)
 
     def column(self, heading: str) -> list[str]:
         """A cell for each shape."""
+        if heading in self._headings:  # before one that differs from it in case
+            return self._cells(self._headings.index(heading))
         if not self.has(heading):
             raise ReadError(self.path, f"it has no column {heading!r}, only {self._choices()}")
         return self._cells(list(map(str.casefold, self._headings)).index(heading.casefold()))

@@ -3,6 +3,7 @@
 Every file of the source is read, or listed in ``skipped`` with the reason.
 """
 
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -13,8 +14,10 @@ from typing import Any, Generic, TypeVar
 from flexform.base.collection import Collection
 from flexform.base.copies import find_copies
 from flexform.base.execution import Progress
+from flexform.base.files import PathLike
 from flexform.base.landmarks import with_landmarks
 from flexform.io.companions import annotated_images, cellpose_repeats, whole_files
+from flexform.io.covariates import read_covariates
 from flexform.io.finding import Source, common_folder, find_files, suffix_of
 from flexform.io.formats import IMAGE_FORMATS, Format, Records, read_files
 from flexform.io.label_tables import LabelTable
@@ -74,12 +77,20 @@ class Contents(Generic[Shape]):
         except ValueError as error:
             raise ReadError(entry.path, f"{entry.name!r}: {error}") from None
 
-    def collection(self, labels: Labels) -> Collection[Shape]:
+    def collection(self, labels: Labels, table: PathLike | None) -> Collection[Shape]:
         """Scale and label the shapes, and warn the reader's caller of what was left out."""
-        path = table_path(labels)
-        table = LabelTable(path, self.entries, self.options) if path else None
-        entries, unit = scaled(self.entries, table, self.options)
-        classes, remarks = assign_labels(entries, table or labels, self.options)
+        of_labels, of_covariates = (
+            LabelTable(path, self.entries, self.options) if path else None
+            for path in _table_paths(labels, table)
+        )
+
+        def having(heading: object) -> LabelTable | None:
+            return of_covariates if of_covariates and of_covariates.has(str(heading)) else None
+
+        entries, unit = scaled(self.entries, having(self.options.scale) or of_labels, self.options)
+        if labels is None and self.options.label_column:
+            of_labels = having(self.options.label_column)
+        classes, remarks = assign_labels(entries, of_labels or labels, self.options)
         closed = entries[0].found.closed
         names, shapes = [e.name for e in entries], list(map(self._bound, entries))
         for position, (original, exact) in find_copies(shapes, closed).items():
@@ -98,15 +109,22 @@ class Contents(Generic[Shape]):
             skipped=self.skipped,
             landmarks={e.name: e.found.landmarks for e in entries if e.found.landmarks is not None},
             unit=unit,
+            covariates=read_covariates(entries, of_labels, of_covariates),
         )
 
 
-def source_files(source: Source, labels: Labels) -> list[Path]:
-    """The files to read, which the table of labels is not."""
+def source_files(source: Source, labels: Labels, table: PathLike | None = None) -> list[Path]:
+    """The files to read, which the tables of labels and covariates are not."""
     files = whole_files(find_files(source))
-    if (table := table_path(labels)) is None:
+    if not (tables := {path.resolve() for path in _table_paths(labels, table) if path}):
         return files
-    return [file for file in files if file.resolve() != table.resolve()] or files
+    return [file for file in files if file.resolve() not in tables] or files
+
+
+def _table_paths(labels: Labels, table: PathLike | None) -> tuple[Path | None, Path | None]:
+    if not isinstance(table, str | os.PathLike | None):
+        raise TypeError("table must be a file: for a DataFrame, use the collection's with_table")
+    return table_path(labels), None if table is None else Path(table).expanduser()
 
 
 def read_contents(

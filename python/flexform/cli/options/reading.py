@@ -19,6 +19,7 @@ LABELS = section(
     "Reading",
     ("--labels TABLE", Input(), "A table of classes, or folders, files, names, rows or columns."),
     ("--label-column NAME", str, "The table's column of classes."),
+    ("--table TABLE", Input(), "A table of covariates, with a row for each shape by name."),
 )
 FILES = section(
     "Reading",

@@ -87,5 +87,6 @@ def with_remarks(found: Found[Floats], comment: Any) -> Found[Floats]:
         closed=closed if isinstance(closed, bool) else found.closed,
         unit=text("unit"),
         notes=saved_notes(remarks.get("note")),
+        facts={**found.facts, **{key: str(value) for key, value in remarks.items() if ":" in key}},
         origin="saved",
     )

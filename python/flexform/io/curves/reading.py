@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from flexform.base.collection import Collection
+from flexform.base.files import PathLike
 from flexform.base.types import Floats
 from flexform.io.curves.point_order import is_out_of_order
 from flexform.io.finding import Source
@@ -28,6 +29,7 @@ def read_curves(
     closed: bool | None = None,
     labels: Labels = None,
     label_column: str | None = None,
+    table: PathLike | None = None,
     skip_bad: bool = False,
     scale: float | str | None = None,
     match_landmarks: bool = False,
@@ -64,7 +66,10 @@ def read_curves(
         from: "folders", "files", "names", or the "rows" or "columns" of a MATLAB cell matrix. By
         default they come from the files, their subfolders or names such as ``oak-12``.
     label_column : str, optional
-        The heading of the labels, in the table of labels or else in the shapes' own file.
+        The heading of the labels, in one of the tables or else in the shapes' own file.
+    table : path, optional
+        A table with a row for each shape, found by name. Its columns join the collection's
+        ``table``, as do those of a table of labels and of the shapes' own file.
     skip_bad : bool
         List unreadable files and shapes in ``skipped``, instead of stopping.
     scale : float or str, optional
@@ -135,12 +140,12 @@ def read_curves(
         encoding=encoding,
         classes_by=labels if isinstance(labels, str) and labels in CELL_AXES else "",
     )
-    contents = read_contents(source_files(source, labels), CURVE_FORMATS, options, n_jobs)
+    contents = read_contents(source_files(source, labels, table), CURVE_FORMATS, options, n_jobs)
     contents.revise(partial(_if_a_curve, options=options))
     _make_one_kind(contents, options.closed)
     _keep_one_dimension(contents)
     _suit_numbers_to_screens(contents, options.y_axis)
-    return contents.collection(labels)
+    return contents.collection(labels, table)
 
 
 def _if_a_curve(found: Found[Floats], options: Options) -> CurveRecord:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from flexform.base.collection import Collection
+from flexform.base.files import PathLike
 from flexform.base.meshes import Mesh, as_indices, core_surface
 from flexform.base.types import Floats
 from flexform.io.curves.slicer import RAS_TO_LPS
@@ -29,6 +30,7 @@ def read_surfaces(
     *,
     labels: Labels = None,
     label_column: str | None = None,
+    table: PathLike | None = None,
     skip_bad: bool = False,
     scale: float | str | None = None,
     match_landmarks: bool = False,
@@ -47,7 +49,7 @@ def read_surfaces(
     ----------
     source : path or list of paths
         Files, folders (with their subfolders) or glob patterns.
-    labels, label_column, skip_bad, scale, match_landmarks, n_jobs
+    labels, label_column, table, skip_bad, scale, match_landmarks, n_jobs
         As for ``read_curves``.
     objects : "auto", "largest" or "all"
         Of a volume. "auto" is the largest piece of each label, and "largest" merges the labels.
@@ -75,13 +77,13 @@ def read_surfaces(
         threshold=threshold,
         encoding=encoding,
     )
-    files = source_files(source, labels)
+    files = source_files(source, labels, table)
     markups = _markups_by_mesh(files)
     taken = set(markups.values())
     contents = read_contents([f for f in files if f not in taken], SURFACE_FORMATS, options, n_jobs)
     contents.revise(_checked)
     _add_landmarks(contents, markups)
-    return contents.collection(labels)
+    return contents.collection(labels, table)
 
 
 def is_surface_source(source: Source, *, expect_curves: bool = False) -> bool:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from flexform.base.collection import Collection
+from flexform.base.collection import Collection, is_missing_label
 from flexform.base.errors import ShapeError
 from flexform.base.files import PathLike
 from flexform.base.types import Floats
+from flexform.io.covariates import saved_columns
 from flexform.io.writing import slicer, tps
 from flexform.io.writing.shared import (
     check_names,
@@ -25,7 +26,7 @@ def write_curves(path: PathLike, curves: Collection[Floats]) -> None:
     """Write curves as a long table (.csv, .tsv), arrays (.npz), TPS or Slicer markups (.mrk.json).
 
     ``read_curves`` gives back the same coordinates, names, closedness, labels (as text), notes,
-    landmarks and unit. Slicer's points are always in 3D, so plane curves get a z of 0.
+    landmarks, unit and covariates. Slicer's points are in 3D, so plane curves get a z of 0.
     """
     suffix = chosen_suffix(path, ".csv", ".tsv", ".npz", ".tps", ".mrk.json")
     shapes, curves = checked_curves(curves), with_own_landmarks(curves)
@@ -54,6 +55,7 @@ def checked_curves(curves: Collection[Floats]) -> list[Floats]:
 def _remarks(curves: Collection[Floats]) -> list[dict[str, Any]]:
     """For each curve, what other programs' formats have no field for."""
     labels = [None] * len(curves) if curves.labels is None else map(str, curves.labels)
+    covariates = _covariate_cells(curves)
     return [
         {
             "name": name,
@@ -61,9 +63,17 @@ def _remarks(curves: Collection[Floats]) -> list[dict[str, Any]]:
             "closed": curves.closed,
             "unit": curves.unit,
             "note": curves.notes.get(name),
+            **{heading: cells[i] for heading, cells in covariates.items()},
         }
-        for name, label in zip(curves.names, labels, strict=True)
+        for i, (name, label) in enumerate(zip(curves.names, labels, strict=True))
     ]
+
+
+def _covariate_cells(curves: Collection[Floats]) -> dict[str, list[Any]]:
+    return {
+        heading: ["" if is_missing_label(cell) else cell for cell in cells.tolist()]
+        for heading, cells in saved_columns(curves.own_columns()).items()
+    }
 
 
 def _write_long_table(path: PathLike, shapes: list[Floats], curves: Collection[Floats]) -> None:
@@ -80,6 +90,7 @@ def _write_long_table(path: PathLike, shapes: list[Floats], curves: Collection[F
         "landmarks": [" ".join(map(str, landmarks.get(name, []))) for name in curves.names],
     }
     first_row = {heading: cells for heading, cells in first_row.items() if any(cells)}
+    first_row |= _covariate_cells(curves)
     dimension = shapes[0].shape[1]
     axes = "xyz"[:dimension] if dimension <= 3 else [f"x{i + 1}" for i in range(dimension)]
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from flexform.base.collection import Collection
 from flexform.base.files import PathLike, atomic_path
 from flexform.base.landmarks import landmarks_of
+from flexform.io.covariates import saved_columns
 from flexform.io.records import BINDING, joined_notes, saved_notes
 
 
@@ -38,7 +39,7 @@ def with_own_landmarks(shapes: Collection[Any]) -> Collection[Any]:
             own.append(BINDING)
         if own:
             notes[name] = joined_notes(own)
-    return replace(shapes, landmarks=landmarks, notes=notes)
+    return replace(shapes, landmarks=landmarks, notes=notes, covariates=shapes.own_columns())
 
 
 def save_text(path: PathLike, text: str) -> None:
@@ -65,5 +66,6 @@ def save_packed(path: PathLike, arrays: Mapping[str, Any], shapes: Collection[An
         none = np.asarray(next(iter(shapes.landmarks.values())))[:0]
         parts = [shapes.landmarks.get(name, none) for name in shapes.names]
         packed |= {"landmarks": np.concatenate(parts), "landmark_offsets": offsets_of(parts)}
+    packed |= saved_columns(shapes.own_columns())
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         np.savez(file, **packed)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from flexform.base.types import Floats
+from flexform.io.covariates import FACTOR, MEASURE
 from flexform.io.curves.tables.columns import Column, holds_labels
 from flexform.io.labels import label_among
 from flexform.io.names import composed, plainly
@@ -16,6 +17,8 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _REMARKS = ("unit", "note", "landmarks")
 _SAVED_HEADER = re.compile(
     r"name(,label)?(,closed)?(,x,y(,z)?|(,x\d+)+)(,unit)?(,note)?(,landmarks)?"
+    rf"(,({FACTOR}|{MEASURE}).*)?",
+    re.DOTALL,
 )
 
 
@@ -29,7 +32,8 @@ class Facts:
         self._dimension = len(axes)
         ours = _SAVED_HEADER.fullmatch(",".join(header))
         self._saved = bool(ours and "closed" in header)
-        self.remarks = [i for i in columns if ours and header[i] in _REMARKS]
+        starts = (*_REMARKS, FACTOR, MEASURE)
+        self.remarks = [i for i in columns if ours and header[i].startswith(starts)]
         # ImageJ's Label, for one, differs from point to point.
         self._classes = [
             heading
