@@ -192,6 +192,6 @@ def _delimiter(text: str) -> str:
 
 def _spaced(line: str, mark: str) -> bool:
     """Whether spaces part a line's last two numbers, although it has the mark."""
-    words, cells = _words(line)[-2:], line.split(mark)[-2:]
+    words, cells = _words(line)[-2:], line.rstrip(mark).split(mark)[-2:]
     numeric = len(words) == 2 and all(is_number(w) and not w.endswith(",") for w in words)
     return numeric and not all(is_number(cell.strip()) for cell in cells)
