@@ -16,7 +16,7 @@ void bind_lie(py::module_ module);
 void bind_representation(py::module_ module);
 void bind_curves(py::module_ module);
 void bind_statistics(py::module_ module);
-void bind_descriptors(py::module_ module);
+void bind_detail(py::module_ module);
 void bind_surfaces(py::module_ module);
 
 }  // namespace flexform::bindings

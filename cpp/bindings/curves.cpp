@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "curves/prepare/definition_1.hpp"
 #include "flexform/curves/metric.hpp"
 
 namespace flexform::bindings {
@@ -28,6 +29,8 @@ void bind_options(py::module_& module) {
       .def_readwrite("keep_size", &Options::keep_size)
       .def_readwrite("detail", &Options::detail)
       .def_readwrite("thorough", &Options::thorough)
+      .def_readwrite("same_start", &Options::same_start)
+      .def_readwrite("max_rotation", &Options::max_rotation)
       .def_readwrite("method", &Options::method);
   const auto of_paper = [&](const char* name, auto member) {
     using Value = std::decay_t<decltype(PaperOptions().*member)>;
@@ -41,44 +44,43 @@ void bind_options(py::module_& module) {
   of_paper("window", &PaperOptions::window);
 }
 
-py::dict state_of(const PreparedCurve& curve) {
-  const auto& [samples, texture, midpoints, placement] = curve.state();
-  return py::dict("samples"_a = samples, "texture"_a = texture, "midpoints"_a = midpoints,
-                  "centre"_a = placement.centre, "length"_a = placement.length,
-                  "axes"_a = placement.axes, "start"_a = placement.start,
-                  "reversed"_a = placement.reversed);
+// A part that is empty for the whole method is left out, as are landmarks if there are none.
+py::dict state_of(const PreparedCurve::State& state) {
+  const auto& [samples, texture, midpoints, placement, landmarks] = state;
+  py::dict parts("samples"_a = samples, "texture"_a = texture, "midpoints"_a = midpoints,
+                 "centre"_a = placement.centre, "length"_a = placement.length,
+                 "axes"_a = placement.axes, "start"_a = placement.start,
+                 "reversed"_a = placement.reversed);
+  if (placement.offsets.size() > 0) parts["offsets"] = placement.offsets;
+  if (landmarks.at.size() > 0) {
+    parts["landmarks_at"] = landmarks.at;
+    parts["landmarks"] = landmarks.points;
+  }
+  return parts;
 }
 
 PreparedCurve restore(const Metric& metric, Matrix samples, Texture texture, Matrix midpoints,
-                      Vector centre, double length, Matrix axes, double start, bool reversed) {
-  return {
-      PreparedCurve::State{samples, texture, midpoints, {centre, length, axes, start, reversed}},
-      metric.options()};
+                      Vector centre, double length, Matrix axes, double start, bool reversed,
+                      Vector offsets, Vector landmarks_at, Matrix landmarks) {
+  return {PreparedCurve::State{samples,
+                               texture,
+                               midpoints,
+                               {centre, length, axes, start, reversed, offsets},
+                               {landmarks_at, landmarks}},
+          metric.options()};
 }
 
 Curves prepare(const Metric& metric,
                const std::vector<py::array_t<double, py::array::c_style>>& arrays,
-               const Execution& execution) {
+               const std::vector<Matrix>& landmarks, const Execution& execution) {
   std::vector<MatrixView> views;
   views.reserve(arrays.size());
   for (const auto& array : arrays) {
     views.emplace_back(Eigen::Map<const Matrix>(array.data(), array.shape(0), array.shape(1)));
   }
   const py::gil_scoped_release release;
-  return metric.prepare(views, execution);
-}
-
-py::dict match(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b,
-               const Execution& execution) {
-  const Match found = [&] {
-    const py::gil_scoped_release release;
-    return metric.match(a, b, execution);
-  }();
-  return py::dict("distance"_a = found.distance, "geodesic_length"_a = found.geodesic_length,
-                  "a"_a = found.a, "b"_a = found.b, "a_position"_a = found.a_position,
-                  "b_position"_a = found.b_position, "rotation"_a = found.rotation,
-                  "mirrored"_a = found.mirrored, "reversed"_a = found.reversed,
-                  "path"_a = found.path);
+  return landmarks.empty() ? metric.prepare(views, execution)
+                           : metric.prepare(views, landmarks, execution);
 }
 
 }  // namespace
@@ -90,17 +92,54 @@ void bind_curves(py::module_ module) {
   py::class_<PreparedCurve>(module, "PreparedCurve")
       .def_property_readonly("dimension", &PreparedCurve::dimension)
       .def("points", &PreparedCurve::points)
-      .def("state", &state_of);
+      .def("landmarks",
+           [](const PreparedCurve& curve) {
+             return curve.landmarks().at.size() > 0
+                        ? std::optional(curve.place(curve.landmarks().points))
+                        : std::nullopt;
+           })
+      .def("state", [](const PreparedCurve& curve) { return state_of(curve.state()); });
+
+  py::class_<Match>(module, "Match")
+      .def_readonly("distance", &Match::distance)
+      .def_readonly("geodesic_length", &Match::geodesic_length)
+      .def_readonly("a", &Match::a)
+      .def_readonly("b", &Match::b)
+      .def_readonly("a_position", &Match::a_position)
+      .def_readonly("b_position", &Match::b_position)
+      .def_readonly("rotation", &Match::rotation)
+      .def_readonly("mirrored", &Match::mirrored)
+      .def_readonly("reversed", &Match::reversed)
+      .def_readonly("path", &Match::path)
+      .def_readonly("over_a", &Match::over_a)
+      .def_readonly("over_b", &Match::over_b)
+      .def_readonly("scale", &Match::scale);
+  module.def(
+      "transfer",
+      [](Matrix over_a, Matrix over_b, Matrix rotation, double scale, MatrixView points) {
+        Match match;
+        match.over_a = std::move(over_a);
+        match.over_b = std::move(over_b);
+        match.rotation = std::move(rotation);
+        match.scale = scale;
+        return match.transfer(points);
+      },
+      WithoutGil());
 
   py::class_<Metric>(module, "Metric")
       .def(py::init<const Options&>())
       .def_property_readonly("symmetric", &Metric::symmetric)
       .def("prepare", &prepare)
       .def("restore", &restore, "samples"_a, "texture"_a, "midpoints"_a, "centre"_a, "length"_a,
-           "axes"_a, "start"_a, "reversed"_a)
+           "axes"_a, "start"_a, "reversed"_a, "offsets"_a = Vector(), "landmarks_at"_a = Vector(),
+           "landmarks"_a = Matrix())
+      .def("state_under_definition_1",
+           [](const Metric& metric, MatrixView points) {
+             return state_of(state_under_definition_1(points, metric.options()));
+           })
       .def("check", &Metric::check)
       .def("distance", &Metric::distance, WithoutGil())
-      .def("match", &match)
+      .def("match", &Metric::match, WithoutGil())
       .def("pairwise",
            py::overload_cast<const Curves&, const Execution&>(&Metric::pairwise, py::const_),
            WithoutGil())

@@ -39,7 +39,7 @@ PYBIND11_MODULE(_core, module) {
   bind_representation(module.def_submodule("representation"));
   bind_curves(module.def_submodule("curves"));
   bind_statistics(module.def_submodule("statistics"));
-  bind_descriptors(module.def_submodule("descriptors"));
+  bind_detail(module.def_submodule("detail"));
   bind_surfaces(module.def_submodule("surfaces"));
 }
 

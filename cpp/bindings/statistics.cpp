@@ -19,6 +19,8 @@ void bind_statistics(py::module_ module) {
   module.def("geodesic", &curves::geodesic, WithoutGil());
   module.def("transfer", &curves::transfer, WithoutGil());
   module.def("log", &curves::log, WithoutGil());
+  module.def("aligned_points", &curves::aligned_points, WithoutGil());
+  module.def("geodesic_lengths", &curves::geodesic_lengths, WithoutGil());
   module.def("exp", &curves::exp, WithoutGil());
   module.def(
       "mean",

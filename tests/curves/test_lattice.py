@@ -63,7 +63,15 @@ def test_geodesic_length_is_equation_20_on_the_matched_chords(closed, dimension,
         group[:, :-1, -1] = end - np.einsum("krc,kc->kr", rotation, start)
         return group
 
-    gaps = ff.lie.se.distance(motions(a, path[:, 0]), motions(b @ match.rotation.T, path[:, 1]))
+    # match.rotation belongs to the points, which have slid. This one is the path's own.
+    facing = b @ match.rotation.T
+    chords = [
+        np.diff(p[numbers % 100], axis=0) for p, numbers in zip((a, facing), path.T, strict=True)
+    ]
+    u, _, v = np.linalg.svd(chords[1].T @ (chords[0] / pieces[:, None]))
+    u[:, -1] *= np.linalg.det(u @ v)
+    facing = facing @ u @ v
+    gaps = ff.lie.se.distance(motions(a, path[:, 0]), motions(facing, path[:, 1]))
     assert np.sqrt(len(gaps) * (gaps**2).sum()) / 1e-3 == pytest.approx(
         match.geodesic_length, rel=1e-3
     )
@@ -86,9 +94,9 @@ def test_noise_that_multiplies_the_length_leaves_the_class(rng):
 
 
 def test_detail_sees_teeth_that_the_samples_miss():
-    toothed = circle(4000) * (1 + 0.01 * np.sin(np.arange(4000) * np.pi / 20))[:, None]
-    assert ff.CurveMetric(closed=True, detail=0).distance(toothed, circle(4000)) < 0.01
-    assert ff.CurveMetric(closed=True).distance(toothed, circle(4000)) > 0.1
+    toothed = circle(4000) * (1 + 0.02 * np.sin(np.arange(4000) * np.pi / 50))[:, None]
+    assert ff.CurveMetric(True, samples=40, detail=0).distance(toothed, circle(4000)) < 0.01
+    assert ff.CurveMetric(True, samples=40).distance(toothed, circle(4000)) > 0.1
 
 
 @pytest.mark.parametrize("method", ["lattice", "srv"])

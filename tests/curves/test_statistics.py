@@ -116,7 +116,7 @@ def test_the_mean_ignores_order_and_threads(metric, shapes):
 
 
 def test_the_mean_is_nearer_than_any_member(metric, shapes):
-    mean, plain = metric.mean(shapes), replace(metric, detail=0)
+    mean, plain = metric.mean(shapes), metric.geodesic_metric()
     lengths = plain.pairwise([pickle.loads(pickle.dumps(mean.shape))], shapes)[0]
     assert mean.converged
     assert_allclose(mean.distances, lengths)
@@ -208,7 +208,7 @@ def test_many_curves_and_a_warm_start():
     assert metric.mean(curves[::-1], n_jobs=2).variance == mean.variance
     again = metric.mean(curves, start=mean.shape)
     assert again.n_iter < mean.n_iter
-    assert again.variance <= mean.variance
+    assert again.variance == pytest.approx(mean.variance, rel=1e-3)  # the tolerance of both
 
 
 def test_non_convergence_is_reported():

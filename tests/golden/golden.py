@@ -25,6 +25,9 @@ CURVE_CASES = {
     "thorough": (Curve(True, thorough=True, samples=60), "outlines"),
     "no detail": (Curve(True, detail=0, **COARSE), "outlines"),
     "fixed": (Curve(True, rotate=False, reverse=False, keep_size=True, **COARSE), "outlines"),
+    "same start": (Curve(True, same_start=True, **COARSE), "outlines"),
+    "limited turn": (Curve(True, max_rotation=40, **COARSE), "space"),
+    "landmarks": (Curve(True, **COARSE), "marked"),
     "open": (Curve(False, samples=60), "strokes"),
     "open 3D": (Curve(False, mirror=True, **COARSE), "space"),
     "closed 3D": (Curve(True, **COARSE), "space"),
@@ -49,6 +52,10 @@ SURFACE_CASES = {
 
 def inputs(name):
     with np.load(FOLDER / "inputs.npz") as stored:
+        if name == "marked":
+            return [
+                ff.with_landmarks(c, c[[0, 30 + i, 70]]) for i, c in enumerate(stored["outlines"])
+            ]
         if name == "4D":
             return [np.c_[curve, curve[:, 0] * curve[:, 1]] for curve in stored["space"]]
         if name in ("meshes", "clouds"):

@@ -26,7 +26,7 @@ def test_finds_the_classes_and_reports_its_own_objective(make, metric):
     assert adjusted_rand_score(data.labels, model.labels_) == 1
     assert np.array_equal(model.predict(data), model.labels_)
     centres = [model.cluster_centers_[label] for label in model.labels_]
-    lengths = map(replace(metric, detail=0).distance, centres, data)
+    lengths = map(metric.geodesic_metric().distance, centres, data)
     assert model.inertia_ == pytest.approx(sum(length**2 for length in lengths))
     assert model.score(data) == pytest.approx(-model.inertia_)
 

@@ -22,13 +22,16 @@ def ellipse(width):
 )
 def test_all_components_rebuild_the_shapes_as_matched_to_the_mean(make, metric):
     data = getattr(ff.datasets, make)(n_classes=1, per_class=8)
-    pca = ff.PCA(metric)
+    pca = ff.PCA(metric, space="tangent")
     rebuilt = pca.inverse_transform(pca.fit_transform(data))
     assert rebuilt == pytest.approx(np.array(metric.mean(data).aligned), abs=1e-8)
+    pca, space = ff.PCA(metric), ff.ShapeSpace(metric)
+    aligned = space.fit(data).inverse_transform(space.transform(data))
+    assert pca.inverse_transform(pca.fit_transform(data)) == pytest.approx(aligned, abs=1e-8)
 
 
 def test_equals_scikit_learn_on_the_tangent_vectors(metric, outlines):
-    pca = ff.PCA(metric, 5).fit(outlines[::2])
+    pca = ff.PCA(metric, 5, space="tangent").fit(outlines[::2])
     theirs = decomposition.PCA(5, svd_solver="full").fit(metric.log(pca.mean_, outlines[::2]))
     assert pca.explained_variance_ == pytest.approx(theirs.explained_variance_)
     assert pca.explained_variance_ratio_ == pytest.approx(theirs.explained_variance_ratio_)

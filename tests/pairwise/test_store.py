@@ -92,16 +92,28 @@ def test_a_change_of_working_folder_does_not_move_the_store(tmp_path, monkeypatc
     assert Wandering().pairwise([1, 4], store="store").tolist() == [[0, 3], [3, 0]]
 
 
-@pytest.mark.parametrize(("name", "tiles_left"), [("finished", 0), ("unfinished", 3)])
-def test_version_1_stores_are_used_as_they_are(name, tiles_left, tmp_path, monkeypatch):
-    """Release 0.1.0 wrote them. Never write them again."""
-    store = shutil.copytree(STORED / f"{name}-v1", tmp_path / "store")
-    expected, compute, calls = METRIC.pairwise(POLYGONS), ff.CurveMetric.pairwise_prepared, []
-    monkeypatch.setattr(
-        ff.CurveMetric, "pairwise_prepared", lambda *args: calls.append(0) or compute(*args)
-    )
-    assert METRIC.pairwise(POLYGONS, store=store) == pytest.approx(expected, rel=1e-6)
-    assert len(calls) == tiles_left
+def test_a_finished_store_of_definition_1_yields_its_matrix(tmp_path):
+    """Release 0.1.0 wrote the stores of these three tests. Never write them again."""
+    store = shutil.copytree(STORED / "finished-v1", tmp_path / "store")
+    with pytest.warns(UserWarning, match="definition 1"):
+        matrix = METRIC.pairwise(POLYGONS, store=store)
+    assert np.array_equal(matrix, np.load(STORED / "finished-v1" / "distances.npy"))
+
+
+def test_a_store_of_definition_1_still_knows_its_own_job(tmp_path):
+    store = shutil.copytree(STORED / "finished-v1", tmp_path / "store")
+    with pytest.raises(ValueError, match="other shapes"):
+        METRIC.pairwise([*POLYGONS[:-1], POLYGONS[0]], store=store)
+    with pytest.raises(ValueError, match="mirror=False"):
+        ff.CurveMetric(closed=True, samples=16, mirror=True).pairwise(POLYGONS, store=store)
+
+
+def test_two_definitions_are_never_mixed_in_one_matrix(tmp_path):
+    store = shutil.copytree(STORED / "unfinished-v1", tmp_path / "store")
+    with pytest.raises(ValueError, match="defines the distance differently"):
+        METRIC.pairwise(POLYGONS, store=store)
+    for name in ("manifest.json", "tiles.bin", "unfinished.bin"):
+        assert (store / name).read_bytes() == (STORED / "unfinished-v1" / name).read_bytes()
 
 
 def test_a_store_from_before_a_setting_existed_has_its_default(tmp_path):

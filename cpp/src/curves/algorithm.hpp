@@ -5,15 +5,18 @@
 
 #include "curves/lattice/search_data.hpp"
 #include "curves/matcher.hpp"
+#include "curves/statistics/members.hpp"
 #include "curves/statistics/tangent_space.hpp"
 
 namespace flexform::curves {
 
 // What a method needs of a prepared curve.
 struct Preparation {
-  double smoothing = 0;  // of the samples, in their spacings
+  // Of the samples, in their spacings. Smoothed samples are also spaced along the smoothed curve.
+  double smoothing = 0;
   bool texture = false;
   bool midpoints = false;
+  bool takes_landmarks = true;
 };
 
 class Algorithm {
@@ -30,15 +33,17 @@ class Algorithm {
   virtual SearchData search_data(const PreparedCurve::State& state,
                                  const Options& options) const = 0;
   virtual std::unique_ptr<Matcher> make_matcher(const Options& options) const = 0;
-  // Where the z corresponding points of a Match lie on each curve.
-  virtual MatchedPoints matched_points(const Correspondence& match,
-                                       const Options& options) const = 0;
 
   // What distances grow by when size counts, between curves of this length.
   virtual double unit(double length) const { return length; }
   // `base` has unit length, and `length` is that of the curve that it stands for.
   virtual std::unique_ptr<TangentSpace> make_tangent_space(const Matrix& base, double length,
                                                            const Options& options) const = 0;
+  // A curve as the base of `chart` sees it.
+  virtual Observation observe(const Chart& chart, Matcher& matcher,
+                              const PreparedCurve& curve) const = 0;
+  virtual Outcome average(const Members& members, const PreparedCurve& start,
+                          const Options& options, const MeanOptions& settings) const = 0;
 };
 
 // Throws std::invalid_argument if options.method names none.

@@ -3,20 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace flexform::curves {
+#include "curves/prepare/resampling.hpp"
 
-MatchedPoints evenly_along(const Correspondence& match, int count) {
-  std::vector<double> along(match.on_a.size());
-  for (std::size_t k = 0; k < along.size(); ++k) {
-    along[k] = (match.on_a[k] - match.on_a[0] + std::abs(match.on_b[k] - match.on_b[0])) / 2;
-  }
-  MatchedPoints points;
-  for (int k = 0; k < count; ++k) {
-    points.on_a.push_back(interpolate(along, match.on_a, k));
-    points.on_b.push_back(interpolate(along, match.on_b, k));
-  }
-  return points;
-}
+namespace flexform::curves {
 
 Correspondence swapped(Correspondence found) {
   std::swap(found.on_a, found.on_b);
@@ -24,14 +13,10 @@ Correspondence swapped(Correspondence found) {
   if (found.on_a.back() < found.on_a.front()) {
     std::reverse(found.on_a.begin(), found.on_a.end());
     std::reverse(found.on_b.begin(), found.on_b.end());
+    for (std::size_t& node : found.pinned) node = found.on_a.size() - 1 - node;
+    std::reverse(found.pinned.begin(), found.pinned.end());
   }
   return found;
-}
-
-double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {
-  const auto next = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
-  const double span = x[next] - x[next - 1];
-  return span > 0 ? y[next - 1] + (at - x[next - 1]) / span * (y[next] - y[next - 1]) : y[next];
 }
 
 std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options) {

@@ -13,25 +13,24 @@ struct Correspondence {
   // `on_b` rises, or falls if the samples are matched in opposite directions. On closed curves the
   // numbers are not wrapped, and the last node is the first again, z further on (or back).
   std::vector<double> on_a, on_b;
+  // The nodes that landmarks or a shared start hold in place, in rising order.
+  std::vector<std::size_t> pinned;
   // b.samples() * rotation^T faces a.samples(). It reflects if the mirror image matched best.
   Matrix rotation;
   double distance = 0;
   double geodesic_length = 0;
+
+  bool reversed() const { return on_b.back() < on_b.front(); }
 };
 
-// Fractional sample numbers of z points on each curve.
-struct MatchedPoints {
-  std::vector<double> on_a, on_b;
+// A curve as seen from a base curve.
+struct Registration {
+  std::vector<double> at;  // where the base's samples fall on the curve
+  Matrix rotation;         // turns the curve's samples to face the base's
 };
-
-// Points at equal steps along the matching, which treats the curves alike.
-MatchedPoints evenly_along(const Correspondence& match, int count);
 
 // The same matching, seen from the second curve.
 Correspondence swapped(Correspondence found);
-
-// The piecewise-linear function through (x, y), where x never falls.
-double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at);
 
 // Where a's samples 0, 1, ..., z - 1 fall on b.
 std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options);

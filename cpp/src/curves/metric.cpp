@@ -1,8 +1,5 @@
 #include "flexform/curves/metric.hpp"
 
-#include <Eigen/LU>
-#include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 
@@ -10,7 +7,8 @@
 #include "core/pair_matrix.hpp"
 #include "curves/algorithm.hpp"
 #include "curves/lattice/kernels/kernels.hpp"
-#include "curves/prepare/resampling.hpp"
+#include "curves/match.hpp"
+#include "curves/pins.hpp"
 #include "flexform/error.hpp"
 
 namespace flexform::curves {
@@ -19,24 +17,6 @@ namespace {
 using Curves = std::vector<PreparedCurve>;
 
 constexpr std::size_t kQuickPairsPerTask = 16;
-
-Vector positions_on_input(const PreparedCurve& curve, const std::vector<double>& at) {
-  const Placement& placement = curve.placement();
-  const double step = (placement.reversed ? -1.0 : 1.0) / segment_count(curve.options());
-  Vector positions(at.size());
-  for (std::size_t k = 0; k < at.size(); ++k) {
-    const double position = placement.start + step * at[k];
-    positions[k] = curve.options().closed ? position - std::floor(position + 1e-12) : position;
-  }
-  return positions.cwiseMax(0).cwiseMin(1);
-}
-
-Correspondence match_one(const Metric& metric, const PreparedCurve& a, const PreparedCurve& b,
-                         const Execution& execution) {
-  metric.check({a, b}, a.dimension());
-  const Job job(execution);
-  return algorithm_of(metric.options()).make_matcher(metric.options())->match(a, b);
-}
 
 Matrix distance_matrix(const Metric& metric, const Curves& rows, const Curves& columns,
                        bool triangle, const Execution& execution) {
@@ -63,9 +43,17 @@ Metric::Metric(const Options& options) : options_(options) { validate(options); 
 bool Metric::symmetric() const { return algorithm_of(options_).symmetric(options_); }
 
 Curves Metric::prepare(const std::vector<MatrixView>& curves, const Execution& execution) const {
+  return prepare(curves, std::vector<Matrix>(curves.size()), execution);
+}
+
+Curves Metric::prepare(const std::vector<MatrixView>& curves, const std::vector<Matrix>& landmarks,
+                       const Execution& execution) const {
+  if (landmarks.size() != curves.size())
+    throw std::invalid_argument("each curve needs an entry in the landmarks");
   std::vector<std::optional<PreparedCurve>> slots(curves.size());
   const Job job(execution, curves.size());
-  for_each_shape(curves.size(), [&](std::size_t i, int) { slots[i] = prepare(curves[i]); });
+  for_each_shape(curves.size(),
+                 [&](std::size_t i, int) { slots[i] = prepare(curves[i], landmarks[i]); });
   Curves prepared;
   prepared.reserve(slots.size());
   for (auto& slot : slots) prepared.push_back(std::move(*slot));
@@ -74,6 +62,7 @@ Curves Metric::prepare(const std::vector<MatrixView>& curves, const Execution& e
 }
 
 void Metric::check(const Curves& curves, Index dimension) const {
+  const PreparedCurve* first_marked = nullptr;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     if (!curves[i].suits(options_)) {
       throw ShapeError(i,
@@ -83,34 +72,30 @@ void Metric::check(const Curves& curves, Index dimension) const {
       throw ShapeError(i, "mixed dimensions: it has " + std::to_string(curves[i].dimension()) +
                               " coordinates, and the first curve has " + std::to_string(dimension));
     }
+    if (curves[i].landmarks().at.size() == 0) continue;
+    if (!first_marked) first_marked = &curves[i];
+    try {
+      pin_orders(curves[i], *first_marked, options_);
+    } catch (const std::invalid_argument& error) {
+      throw ShapeError(i, std::string("beside the first curve with landmarks: ") + error.what());
+    }
   }
 }
 
 double Metric::distance(const PreparedCurve& a, const PreparedCurve& b,
                         const Execution& execution) const {
-  return match_one(*this, a, b, execution).distance;
+  check({a, b}, a.dimension());
+  const Job job(execution);
+  return algorithm_of(options_).make_matcher(options_)->distance(a, b);
 }
 
 Match Metric::match(const PreparedCurve& a, const PreparedCurve& b,
                     const Execution& execution) const {
-  const Correspondence found = match_one(*this, a, b, execution);
-  const auto [on_a, on_b] = algorithm_of(options_).matched_points(found, options_);
-  const Placement &of_a = a.placement(), &of_b = b.placement();
-  const double size = options_.keep_size ? of_b.length / of_a.length : 1;
-
-  Match match;
-  match.distance = found.distance;
-  match.geodesic_length = found.geodesic_length;
-  match.a = a.place(read_points(a, on_a));
-  match.b = a.place(size * read_points(b, on_b).lazyProduct(found.rotation.transpose()));
-  match.a_position = positions_on_input(a, on_a);
-  match.b_position = positions_on_input(b, on_b);
-  match.rotation = of_a.axes.transpose().lazyProduct(Matrix(found.rotation.lazyProduct(of_b.axes)));
-  match.mirrored = match.rotation.determinant() < 0;
-  match.reversed = (found.on_b.back() < found.on_b.front()) != (of_a.reversed != of_b.reversed);
-  match.path.resize(static_cast<Index>(found.on_a.size()), 2);
-  for (Index k = 0; k < match.path.rows(); ++k) match.path.row(k) << found.on_a[k], found.on_b[k];
-  return match;
+  check({a, b}, a.dimension());
+  const Job job(execution);
+  const auto matcher = algorithm_of(options_).make_matcher(options_);
+  const Correspondence path = matcher->match(a, b);
+  return describe_match(a, b, path, matcher->points(a, b, path), options_);
 }
 
 Matrix Metric::pairwise(const Curves& curves, const Execution& execution) const {

@@ -15,6 +15,10 @@ constexpr int kLargestWeight = 1000000;
 void validate(const Options& options) {
   require_between("samples", options.samples, kFewestSamples, kMostSamples);
   require_between("detail", options.detail, 0, kLargestWeight);
+  if (options.max_rotation) {
+    require_between("max_rotation", *options.max_rotation, 0, 180);
+    if (!options.rotate) throw std::invalid_argument("max_rotation needs rotate, which is off");
+  }
   require_enumerator("sampling", options.paper.sampling, Sampling::both);
   require_between("alpha", options.paper.alpha, 0, kLargestWeight);
   require_between("beta", options.paper.beta, 0, kLargestWeight);

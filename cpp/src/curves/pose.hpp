@@ -6,8 +6,8 @@
 namespace flexform::curves {
 
 struct PoseFreedom {
-  bool mirrored = false;  // the pose must be a reflection
-  bool rotate = true;     // if not, it is the identity, or the reflection of the first coordinate
+  bool mirrored;        // the first coordinate is reflected, and the curve is then turned
+  double largest_turn;  // in radians; pi allows any
 };
 
 // Like lie::best_rotation, within `freedom`. Overwrites `covariance`.

@@ -15,6 +15,9 @@ constexpr double kShortestEdge = 1e-11;
 // A last point this near to the first, as a share of the length, only closes the curve.
 constexpr double kClosingGap = 1e-11;
 
+// Landmarks this near to each other, in samples, are at one place.
+constexpr double kSameLandmark = 1e-6;
+
 // Unit-length curves this near to each other are copies.
 constexpr double kSameShape = 1e-7;
 // What rounding leaves of the distance between a unit-length curve and itself.

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from . import curves as curves
-from . import descriptors as descriptors
+from . import detail as detail
 from . import lie as lie
 from . import representation as representation
 from . import statistics as statistics

@@ -26,6 +26,16 @@ def transfer(
 def log(
     metric: Metric, base: PreparedCurve, curves: Sequence[PreparedCurve], execution: Execution, /
 ) -> Floats: ...
+def aligned_points(
+    metric: Metric, base: PreparedCurve, curves: Sequence[PreparedCurve], execution: Execution, /
+) -> list[Floats]: ...
+def geodesic_lengths(
+    metric: Metric,
+    bases: Sequence[PreparedCurve],
+    curves: Sequence[PreparedCurve],
+    execution: Execution,
+    /,
+) -> Floats: ...
 def exp(
     metric: Metric, base: PreparedCurve, vectors: Floats, execution: Execution, /
 ) -> list[Floats]: ...

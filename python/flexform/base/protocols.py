@@ -103,6 +103,21 @@ class StorableMetric(Metric, Protocol):
 
 
 @runtime_checkable
+class UpgradingMetric(StorableMetric, Protocol):
+    """A metric that knows what earlier definitions of its distance stored."""
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "UpgradingMetric":
+        """The metric for the settings in a file."""
+
+    def pack_earlier(self, shapes: Sequence[Any], definition: int) -> dict[str, NDArray[Any]]:
+        """What ``pack`` gave for these unprepared shapes then. A store is known by its hash."""
+
+    def unpack_earlier(self, arrays: Mapping[str, NDArray[Any]], definition: int) -> list[Any]:
+        """Today's prepared shapes, from what ``pack`` gave then."""
+
+
+@runtime_checkable
 class ShortlistingMetric(Metric, Protocol):
     """A metric with cheap descriptors. Without them, an `Index` compares with every shape."""
 

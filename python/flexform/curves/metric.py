@@ -1,7 +1,7 @@
 """The curve metric: its settings, distances, correspondences, geodesics and means."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
@@ -9,16 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flexform import _core
+from flexform.base.arrays import as_points
 from flexform.base.checks import check_fields, check_integer, check_number
 from flexform.base.collection import Collection, names_of
 from flexform.base.errors import naming_shapes
 from flexform.base.execution import QUIET, execution
 from flexform.base.means import warn_not_converged, weight_list
 from flexform.base.types import Floats
+from flexform.curves import definition_1
 from flexform.curves.prepared import (
     PreparedCurve,
     native_of,
-    pack_curves,
+    pack_states,
     prepare_natives,
     unpack_natives,
 )
@@ -27,6 +29,12 @@ from flexform.pairwise.metric import BaseMetric
 
 _MOST_STEPS = 1_000_000
 _RESOLUTION = 1e-6  # of distances between curves of unit length
+_PAPER_SETTINGS = ("sampling", "alpha", "beta", "window")
+_UNUSED_SETTINGS = {
+    "lattice": _PAPER_SETTINGS,
+    "paper": ("detail",),
+    "srv": ("detail", *_PAPER_SETTINGS),
+}
 _METHOD_PHRASES = {
     "lattice": "an elastic distance on curves as sequences of rigid motions, "
     "after Demisse, Aouada and Ottersten (2018)",
@@ -56,6 +64,11 @@ class CurveMetric(BaseMetric):
         Whether a curve that runs the other way is the same shape.
     keep_size : bool
         Whether size counts. Distances are then in the input's units.
+    same_start : bool
+        Whether the curves' first points correspond, as when each was traced from one feature.
+    max_rotation : float, optional
+        The most degrees by which one curve may be turned to face another, from 0 to 180. Give it
+        when the curves share a pose roughly.
     detail : float
         The weight of local detail. At 0, ``distance`` equals ``geodesic_length``.
     thorough : bool
@@ -80,6 +93,8 @@ class CurveMetric(BaseMetric):
     reverse: bool = True
     keep_size: bool = False
     _: KW_ONLY
+    same_start: bool = False
+    max_rotation: float | None = None
     detail: float = 1.0
     thorough: bool = False
     method: Literal["lattice", "paper", "srv"] = "lattice"
@@ -88,7 +103,7 @@ class CurveMetric(BaseMetric):
     beta: float = 0.1
     window: int = 20
 
-    definition: ClassVar[int] = 1
+    definition: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -151,11 +166,15 @@ class CurveMetric(BaseMetric):
     @property
     def explanation(self) -> str:
         """A few sentences for the Methods of a report."""
+        orientation = "does not" if self.rotate else "counts"
+        if self.max_rotation is not None:
+            orientation = f"may differ by up to {self.max_rotation:g}°"
         return (
             f"Each curve was resampled to {self.samples} points, "
             f"and compared by {_METHOD_PHRASES[self.method]}. "
             f"Position does not count; size {'counts' if self.keep_size else 'does not'}; "
-            f"orientation {'does not' if self.rotate else 'counts'}; "
+            f"orientation {orientation}; "
+            f"{'first points correspond; ' if self.same_start else ''}"
             f"and a mirror image is {'the same' if self.mirror else 'a different'} shape."
         )
 
@@ -182,11 +201,11 @@ class CurveMetric(BaseMetric):
     def match(self, a: ArrayLike, b: ArrayLike) -> Match:
         """The distance between two curves, with the correspondence behind it."""
         first, second = self._pair(a, b)
-        return Match(**self._native.match(first, second, QUIET))
+        return Match.from_core(self._native.match(first, second, QUIET))
 
-    def geodesic_metric(self) -> Self:
-        """The metric whose distance is the geodesic length (eq. 20), which means minimise."""
-        return replace(self, detail=0)
+    def geodesic_metric(self) -> "CurveMetric":
+        """The metric whose distances ``mean`` minimises: those of ``Mean.distances``."""
+        return _GeodesicLength(**{f.name: getattr(self, f.name) for f in fields(CurveMetric)})
 
     def geodesic(self, a: ArrayLike, b: ArrayLike, steps: int = 7) -> Floats:
         """The shortest deformation from ``a`` to ``b``, as ``(steps, samples, dimension)``.
@@ -260,7 +279,7 @@ class CurveMetric(BaseMetric):
     ) -> Floats:
         """A flat row for each curve: the tangent vector at ``base`` that leads to it.
 
-        The norm of a row is close to the geodesic length from ``base``.
+        The norm of a row is the length of the geodesic, as in ``Mean.distances``.
         """
         origin, curves = self._one("base", base), self._natives(shapes, n_jobs)
         names = names_of(shapes)
@@ -286,11 +305,10 @@ class CurveMetric(BaseMetric):
 
         They are centred, and have unit centroid size unless ``keep_size``.
         """
-        points = self.exp(base, self.log(base, shapes, n_jobs), n_jobs)
-        points -= points.mean(axis=1, keepdims=True)
-        if not self.keep_size:
-            points /= np.linalg.norm(points, axis=(1, 2), keepdims=True)
-        return points
+        origin, curves = self._one("base", base), self._natives(shapes, n_jobs)
+        with naming_shapes(names_of(shapes)), execution("Aligning", n_jobs) as running:
+            points = _core.statistics.aligned_points(self._native, origin, curves, running)
+        return np.array(points).reshape(len(curves), self.samples, origin.dimension)
 
     def shapes_from_points(self, base: ArrayLike, points: Floats) -> Floats:
         """The inverse of ``aligned_points``: curves that lie over ``base``."""
@@ -311,13 +329,31 @@ class CurveMetric(BaseMetric):
         """One row a curve, unchanged by whatever the metric ignores, for a search's shortlist."""
         natives = [curve.native for curve in prepared]
         with execution("Describing", n_jobs) as running:
-            return _core.descriptors.describe(self._native, natives, running)
+            return _core.detail.describe(
+                self._native, natives, _core.detail.DESCRIPTOR_WEIGHTS, running
+            )
 
     def pack(self, prepared: Sequence[Any]) -> dict[str, NDArray[Any]]:
-        return pack_curves(prepared)
+        return pack_states([curve.native.state() for curve in prepared])
 
     def unpack(self, arrays: Mapping[str, NDArray[Any]]) -> list[PreparedCurve]:
         return [PreparedCurve(native, self) for native in unpack_natives(self._native, arrays)]
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """The metric of a saved file, which may hold settings that its method never used."""
+        unused = _UNUSED_SETTINGS.get(settings["method"], ())
+        return cls(**{name: value for name, value in settings.items() if name not in unused})
+
+    def pack_earlier(self, shapes: Sequence[Any], definition: int) -> dict[str, NDArray[Any]]:
+        return pack_states([self._native.state_under_definition_1(as_points(s)) for s in shapes])
+
+    def unpack_earlier(
+        self, arrays: Mapping[str, NDArray[Any]], definition: int
+    ) -> list[PreparedCurve]:
+        if definition == 1 and definition_1.is_outdated(arrays):
+            return self.prepare(definition_1.stored_polygons(arrays, self.closed))
+        return self.unpack(arrays)
 
     @cached_property
     def _native(self) -> _core.curves.Metric:
@@ -360,6 +396,25 @@ class CurveMetric(BaseMetric):
                 f"the collection has closed={closed} but the metric has closed={self.closed}; "
                 "to compare its curves that way all the same, pass its .shapes"
             )
+
+
+class _GeodesicLength(CurveMetric):
+    """The length of the geodesic to the second curve, as read at the first one's samples."""
+
+    @property
+    def symmetric(self) -> bool:
+        return False
+
+    def distance(self, a: ArrayLike, b: ArrayLike) -> float:
+        return float(self.pairwise([a], [b], 1)[0, 0])
+
+    def pairwise_prepared(
+        self, rows: Sequence[Any], columns: Sequence[Any] | None, n_jobs: int | None
+    ) -> Floats:
+        bases = [curve.native for curve in rows]
+        curves = bases if columns is None else [curve.native for curve in columns]
+        with execution("Distances", n_jobs) as running:
+            return _core.statistics.geodesic_lengths(self._native, bases, curves, running)
 
 
 def vector_path() -> str:

@@ -10,8 +10,11 @@ from flexform import _core
 from flexform.base.arrays import AnnotatedArray, as_points
 from flexform.base.errors import ShapeError
 from flexform.base.execution import QUIET, execution
+from flexform.base.landmarks import landmarks_of
 from flexform.base.protocols import StorableMetric
 from flexform.base.types import Floats
+
+_OPTIONAL_PARTS = {"offsets", "landmarks_at", "landmarks"}
 
 
 class PreparedCurve(AnnotatedArray):
@@ -30,6 +33,12 @@ class PreparedCurve(AnnotatedArray):
         curve.native, curve._metric = native, metric
         curve.flags.writeable = False
         return curve
+
+    @property
+    def landmarks(self) -> Floats | None:
+        """The curve's landmarks, if it has any."""
+        native = native_of(self)
+        return None if native is None else native.landmarks()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         native = native_of(self)
@@ -54,7 +63,7 @@ def prepare_natives(
     raw = [i for i, native in enumerate(natives) if native is None]
     arrays = [_points_of(curves[i], i) for i in raw]
     try:
-        prepared = _prepare_arrays(metric, arrays, n_jobs)
+        prepared = _prepare_arrays(metric, arrays, [landmarks_of(curves[i]) for i in raw], n_jobs)
     except ShapeError as error:
         raise ShapeError(raw[int(error.shape)], error.cause) from None
     for i, native in zip(raw, prepared, strict=True):
@@ -64,13 +73,18 @@ def prepare_natives(
     return natives
 
 
-def pack_curves(prepared: Sequence[PreparedCurve]) -> dict[str, NDArray[Any]]:
-    """An array for each part of a prepared curve's state, with a row a curve."""
+def pack_states(states: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
+    """An array for each part of a prepared curve's state, with a row a curve.
+
+    Where a curve lacks a part that others have, as it may lack landmarks, its row is NaN.
+    """
     arrays: dict[str, NDArray[Any]] = {}
-    for i, curve in enumerate(prepared):
-        for name, value in curve.native.state().items():
-            if i == 0:
-                arrays[name] = np.empty((len(prepared), *np.shape(value)), np.asarray(value).dtype)
+    for i, state in enumerate(states):
+        for name, value in state.items():
+            if name not in arrays:
+                arrays[name] = np.zeros((len(states), *np.shape(value)), np.asarray(value).dtype)
+                if name in _OPTIONAL_PARTS:
+                    arrays[name][:] = np.nan
             arrays[name][i] = value
     return arrays
 
@@ -78,22 +92,32 @@ def pack_curves(prepared: Sequence[PreparedCurve]) -> dict[str, NDArray[Any]]:
 def unpack_natives(
     metric: _core.curves.Metric, arrays: Mapping[str, NDArray[Any]]
 ) -> list[_core.curves.PreparedCurve]:
+    def restore(row: tuple[Any, ...]) -> _core.curves.PreparedCurve:
+        state = dict(zip(arrays, row, strict=True))
+        for name in _OPTIONAL_PARTS & state.keys():
+            if np.isnan(state[name].flat[0]):
+                del state[name]
+        return metric.restore(**state)
+
     try:
-        return [
-            metric.restore(**dict(zip(arrays, state, strict=True)))
-            for state in zip(*arrays.values(), strict=True)
-        ]
-    except TypeError:
+        return [restore(row) for row in zip(*arrays.values(), strict=True)]
+    except (TypeError, AttributeError, IndexError):
         raise ValueError("the arrays do not hold prepared curves") from None
 
 
 def _prepare_arrays(
-    metric: _core.curves.Metric, arrays: list[Floats], n_jobs: int | None
+    metric: _core.curves.Metric,
+    arrays: list[Floats],
+    landmarks: list[Floats | None],
+    n_jobs: int | None,
 ) -> list[_core.curves.PreparedCurve]:
+    marks = []
+    if any(points is not None for points in landmarks):
+        marks = [np.empty((0, 0)) if points is None else points for points in landmarks]
     if n_jobs == 1 and len(arrays) <= 2:  # a progress bar would slow a single pair by a tenth
-        return metric.prepare(arrays, QUIET)
+        return metric.prepare(arrays, marks, QUIET)
     with execution("Preparing", n_jobs) as running:
-        return metric.prepare(arrays, running)
+        return metric.prepare(arrays, marks, running)
 
 
 def _points_of(curve: object, position: int) -> Floats:

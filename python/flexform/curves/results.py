@@ -1,7 +1,14 @@
 """What matching and averaging curves give."""
 
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from flexform import _core
+from flexform.base.arrays import as_points
 from flexform.base.types import Floats
 from flexform.curves.prepared import PreparedCurve
 
@@ -15,7 +22,7 @@ class Match:
     distance : float
         The same as ``metric.distance(a, b)``.
     geodesic_length : float
-        Eq. 20 under this correspondence, without local detail.
+        Eq. 20 along ``path``, without local detail.
     a, b : (samples, dimension) arrays
         Corresponding points, both in the pose and units of the first curve.
     a_position, b_position : (samples,) arrays
@@ -25,7 +32,9 @@ class Match:
     mirrored, reversed : bool
         Whether the second input was mirrored, and whether the inputs run in opposite directions.
     path : (nodes, 2) array
-        The matching as sample numbers on each prepared curve; on closed curves, not wrapped.
+        The matching that the distance measures, as sample numbers on each prepared curve; on
+        closed curves, not wrapped. The points above have slid from it to where they change
+        smoothly with the curves.
     """
 
     distance: float
@@ -38,6 +47,34 @@ class Match:
     mirrored: bool
     reversed: bool
     path: Floats
+    _over_a: Floats = field(repr=False)
+    _over_b: Floats = field(repr=False)
+    _scale: float = field(repr=False)
+
+    @classmethod
+    def from_core(cls, match: _core.curves.Match) -> Self:
+        values: dict[str, Any] = {f.name: getattr(match, f.name.lstrip("_")) for f in fields(cls)}
+        return cls(**deepcopy(values))  # the core's arrays are read-only
+
+    def transfer(self, points: ArrayLike) -> Floats:
+        """Carry points from the first curve to the second, each in its own pose and units.
+
+        A point goes where its nearest point of the curve goes, and keeps its offset from that.
+        Landmarks go exactly to landmarks.
+
+        Examples
+        --------
+        >>> import flexform as ff
+        >>> kite = np.array([(0, 0), (2, 1), (0, 4), (-2, 1)])
+        >>> match = ff.CurveMetric(closed=True).match(kite, 10 - 2 * kite)
+        >>> match.transfer([(0, 4)]).round(6)
+        array([[10.,  2.]])
+        """
+        rows = as_points(np.atleast_2d(points))
+        carried = _core.curves.transfer(
+            self._over_a, self._over_b, self.rotation, self._scale, rows
+        )
+        return carried[0] if np.ndim(points) == 1 else carried
 
 
 @dataclass(frozen=True, eq=False)

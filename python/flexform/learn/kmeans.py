@@ -27,8 +27,9 @@ _SEEDS_A_CLUSTER, _FEWEST_SEEDS, _MOST_SEEDS = 20, 256, 4000
 class KMeans(CentreClustering):
     """Group shapes around mean shapes.
 
-    Distances here are geodesic lengths (eq. 20), without local detail, as that is what a mean
-    minimises. Only the seeding uses the metric's full distance.
+    Each cluster is a shape space of its own: a shape is aligned to a centre as `ShapeSpace` aligns
+    it to a mean. Distances are the geodesic lengths that means minimise (eq. 20), without local
+    detail. Only the seeding uses the metric's full distance.
 
     Parameters
     ----------

@@ -1,8 +1,8 @@
-"""Principal components in the tangent space at the mean shape."""
+"""Principal components of aligned shapes."""
 
 import numbers
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,32 +10,36 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.extmath import svd_flip
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from flexform.base.checks import check_averaging, check_count
+from flexform.base.checks import check_averaging, check_choice, check_count
 from flexform.base.protocols import AveragingMetric
 from flexform.base.types import Floats
 from flexform.learn.estimator import ShapeEstimator
+from flexform.learn.shape_space import ShapeSpace, TangentSpace
+
+_SPACES = {"points": ShapeSpace, "tangent": TangentSpace}
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  # type: ignore[misc]
-    """The main ways in which curves differ from their mean.
-
-    Each curve is matched to the Karcher mean and read as a tangent vector there (``metric.log``).
-    Scores are in units of geodesic length.
+    """The main ways in which shapes differ from their mean.
 
     Parameters
     ----------
-    metric : CurveMetric
+    metric : CurveMetric or SurfaceMetric
     n_components : int, float or None
         How many components to keep, or the fraction of the variance to explain. None keeps all.
+    space : "points" or "tangent"
+        "points" analyses the coordinates of `ShapeSpace`, and scores are Procrustes distances.
+        "tangent" analyses ``metric.log``, and scores are geodesic lengths. For curves that weighs
+        the finest wiggles most.
     n_jobs : int, optional
         Threads. By default, every core that the process may use.
 
     Attributes
     ----------
-    mean_ : PreparedCurve
-        The mean, as a ``(samples, dimension)`` array.
-    components_ : (n_components, tangent size) array
-        Orthonormal tangent vectors, by falling variance.
+    mean_ : shape
+        The mean. For curves, a ``(samples, dimension)`` array.
+    components_ : (n_components, coordinates) array
+        Orthonormal rows, by falling variance.
     explained_variance_, explained_variance_ratio_ : arrays
     n_components_ : int
     n_iter_ : int
@@ -56,52 +60,57 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
         metric: AveragingMetric,
         n_components: int | float | None = None,
         *,
+        space: Literal["points", "tangent"] = "points",
         n_jobs: int | None = None,
     ) -> None:
         self.metric = metric
         self.n_components = n_components
+        self.space = space
         self.n_jobs = n_jobs
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
-        """Find the mean and components of the curves ``X``."""
+        """Find the mean and components of the shapes ``X``."""
         self._fit(X)
         return self
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
-        """Fit, and return the scores of the training curves without matching them again."""
+        """Fit, and return the scores of the training shapes without matching them again."""
         return self._scores(self._fit(X))
 
     def transform(self, X: Iterable[Any]) -> Floats:
-        """The scores of any curves, one row each."""
+        """The scores of any shapes, one row each."""
         check_is_fitted(self)
-        return self._scores(self.metric.geodesic_metric().log(self.mean_, X, n_jobs=self.n_jobs))
+        return self._scores(self._coordinates.transform(X))
 
-    def inverse_transform(self, X: ArrayLike) -> Floats:
-        """The curve for each row of scores, in the mean's pose: ``(rows, samples, dimension)``."""
+    def inverse_transform(self, X: ArrayLike) -> Any:
+        """The shape for each row of scores, lying over the mean.
+
+        Curves come as one ``(rows, samples, dimension)`` array.
+        """
         check_is_fitted(self)
         scores = check_array(X, dtype=np.float64, input_name="scores")
         if scores.shape[1] != self.n_components_:
             raise ValueError(f"scores need {self.n_components_} columns, not {scores.shape[1]}")
-        vectors = scores @ self.components_ + self._centre
-        return np.asarray(self.metric.geodesic_metric().exp(self.mean_, vectors))
+        return self._coordinates.inverse_transform(scores @ self.components_ + self._centre)
 
-    def modes(self, deviations: ArrayLike = (-2, -1, 0, 1, 2)) -> Floats:
-        """The curves at these numbers of standard deviations along each component.
+    def modes(self, deviations: ArrayLike = (-2, -1, 0, 1, 2)) -> Any:
+        """The shapes at these numbers of standard deviations along each component.
 
         Returns
         -------
-        (n_components, len(deviations), samples, dimension) array
+        A row of shapes for each component. For curves, that is one
+        ``(n_components, len(deviations), samples, dimension)`` array.
         """
         check_is_fitted(self)
         steps = np.ravel(np.asarray(deviations, dtype=np.float64))
-        scores = np.diag(np.sqrt(self.explained_variance_))[:, None] * steps[:, None]
-        curves = self.inverse_transform(scores.reshape(-1, self.n_components_))
-        return curves.reshape(self.n_components_, len(steps), *curves.shape[1:])
+        spreads = np.diag(np.sqrt(self.explained_variance_))
+        rows = [self.inverse_transform(np.outer(steps, spread)) for spread in spreads]
+        return np.array(rows) if isinstance(rows[0], np.ndarray) else rows
 
     def _fit(self, X: Iterable[Any]) -> Floats:
-        """Fit, and return the training curves' tangent vectors."""
-        geodesic = check_averaging(self.metric).geodesic_metric()
-        shapes = geodesic.prepare(X, self.n_jobs)
+        """Fit, and return the training shapes' coordinates."""
+        kind = _SPACES[check_choice("space", self.space, _SPACES)]
+        shapes = check_averaging(self.metric).prepare(X, self.n_jobs)
         if len(shapes) < 2:
             raise ValueError(f"PCA needs at least 2 shapes, not {len(shapes)}")
         wanted = self.n_components
@@ -109,9 +118,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
         if wanted is not None and not is_fraction:
             check_count("n_components", wanted, len(shapes))
 
-        mean = geodesic.mean(shapes, n_jobs=self.n_jobs)
-        vectors: Floats = geodesic.log(mean.shape, shapes, n_jobs=self.n_jobs)
-        # Not quite zero, as the mean stops when the matches stop improving.
+        space = kind(self.metric, n_jobs=self.n_jobs)
+        vectors = space.fit_transform(shapes)
         centre = vectors.mean(axis=0)
         _, singular_values, axes = np.linalg.svd(
             np.linalg.qr(vectors - centre, mode="r"), full_matrices=False
@@ -123,12 +131,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
         if is_fraction:
             count = 1 + int(np.sum((np.cumsum(ratios) < wanted)[:-1] & (ratios[1:] > 0)))
         if count > len(axes):
-            raise ValueError(f"n_components is {count}, but these curves have only {len(axes)}")
-        self.mean_, self.n_iter_, self.converged_ = mean.shape, mean.n_iter, mean.converged
+            raise ValueError(f"n_components is {count}, but these shapes have only {len(axes)}")
+        self.mean_, self.n_iter_, self.converged_ = space.mean_, space.n_iter_, space.converged_
         self.components_ = svd_flip(None, axes[:count].copy(), u_based_decision=False)[1]
         self.explained_variance_, self.explained_variance_ratio_ = variances[:count], ratios[:count]
         self.n_components_ = self._n_features_out = count
-        self._centre = centre
+        self._coordinates, self._centre = space, centre
         return vectors
 
     def _scores(self, vectors: Floats) -> Floats:

@@ -82,3 +82,28 @@ class ShapeSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimat
             raise ValueError(f"rows need {self._n_features_out} columns, not {rows.shape[1]}")
         points = rows.reshape(len(rows), self.n_points_, self.n_dimensions_)
         return self.metric.shapes_from_points(self.mean_, points)
+
+    def group_means(self, X: Iterable[Any], labels: ArrayLike) -> dict[Any, Any]:
+        """The mean of each class, by label, on the points of ``mean_`` so that they subtract.
+
+        Each class is averaged on its own first: shapes that are far from ``mean_`` would not all
+        match it in the same way.
+        """
+        check_is_fitted(self)
+        shapes, labels = self.metric.prepare(X, self.n_jobs), np.asarray(labels)
+        if labels.shape != (len(shapes),):
+            raise ValueError(f"there are {len(shapes)} shapes but labels of shape {labels.shape}")
+        classes = np.unique(labels).tolist()
+        members = ([shapes[i] for i in np.flatnonzero(labels == label)] for label in classes)
+        means = [self.metric.mean(group, n_jobs=self.n_jobs).shape for group in members]
+        return dict(zip(classes, self.inverse_transform(self.transform(means)), strict=True))
+
+
+class TangentSpace(ShapeSpace):
+    """As `ShapeSpace`, with the metric's own tangent vectors at the mean for rows."""
+
+    def transform(self, X: Iterable[Any]) -> Floats:
+        return np.asarray(self.metric.log(self.mean_, X, n_jobs=self.n_jobs))
+
+    def inverse_transform(self, X: ArrayLike) -> Any:
+        return self.metric.exp(self.mean_, X)

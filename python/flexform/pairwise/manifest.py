@@ -1,14 +1,22 @@
 """The file that says which job a store belongs to."""
 
+import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+
 from flexform.base.files import atomic_path
+from flexform.base.protocols import StorableMetric
+from flexform.pairwise.settings import default_settings, metric_record
 
 _VERSION = 1
+_FINGERPRINT_BATCH = 256
+
+_Pack = Callable[[Sequence[Any]], dict[str, NDArray[Any]]]
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,26 @@ class Job:
     """The metric, its definition and settings, and fingerprints of the rows and columns."""
     defaults: Mapping[str, Any]
     """Of the settings. A store from before a setting existed was made with its default."""
+
+
+def job_of(
+    metric: StorableMetric, rows: Sequence[Any], columns: Sequence[Any] | None, pack: _Pack
+) -> Job:
+    record = metric_record(metric) | {
+        "rows": _fingerprint(rows, pack),
+        "columns": None if columns is None else _fingerprint(columns, pack),
+    }
+    shape = len(rows), len(rows if columns is None else columns)
+    return Job(shape, record, default_settings(metric))
+
+
+def _fingerprint(shapes: Sequence[Any], pack: _Pack) -> str:
+    digest = hashlib.sha256()
+    for start in range(0, len(shapes), _FINGERPRINT_BATCH):
+        for name, array in sorted(pack(shapes[start : start + _FINGERPRINT_BATCH]).items()):
+            digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
+            digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def write_manifest(path: Path, job: Job, tile: int) -> None:

@@ -12,7 +12,9 @@ from flexform import _core
 from flexform.base.errors import ShapeError
 from flexform.base.execution import Progress
 from flexform.base.files import PathLike
+from flexform.base.protocols import UpgradingMetric
 from flexform.base.types import Floats
+from flexform.pairwise.earlier_stores import earlier_matrix
 from flexform.pairwise.tiles import tiled_pairwise
 
 
@@ -90,6 +92,10 @@ class BaseMetric(ABC):
             raise ShapeError(name, error.cause) from None
         if store is None and client is None:
             return self.pairwise_prepared(rows, columns, n_jobs)
+        if store is not None and isinstance(self, UpgradingMetric):
+            given = list(shapes), None if others is None else list(others)
+            if (finished := earlier_matrix(self, *given, store)) is not None:
+                return finished
         return tiled_pairwise(self, rows, columns, n_jobs, store=store, client=client)
 
     def pairwise_prepared(

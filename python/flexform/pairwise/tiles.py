@@ -1,6 +1,5 @@
 """A distance matrix computed tile by tile: to a store on disk, on a Dask cluster, or both."""
 
-import hashlib
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from typing import Any
@@ -13,14 +12,12 @@ from flexform.base.files import PathLike
 from flexform.base.protocols import StorableMetric
 from flexform.base.types import Floats
 from flexform.pairwise.cluster import check_client, compute_on
-from flexform.pairwise.manifest import Job
-from flexform.pairwise.settings import default_settings, metric_record
+from flexform.pairwise.manifest import job_of
 from flexform.pairwise.store import TileStore
 
 _SMALLEST_TILE, _LARGEST_TILE = 4, 512
 # Small matrices are cut up too: a pair of surfaces can take a second.
 _TILES_A_SIDE = 16
-_FINGERPRINT_BATCH = 256
 
 _Results = Generator[tuple[int, Floats]]
 
@@ -58,11 +55,7 @@ def tiled_pairwise(
         grid.fill(range(len(grid.tiles)), n_jobs, client, write, lambda _: None)
         return matrix
 
-    record = metric_record(metric) | {
-        "rows": _fingerprint(metric, rows),
-        "columns": None if columns is None else _fingerprint(metric, columns),
-    }
-    disk = TileStore(store, Job(shape, record, default_settings(metric)))
+    disk = TileStore(store, job_of(metric, rows, columns, metric.pack))
     if disk.is_finished:
         return disk.matrix()
     with disk.claimed(tile) as stored_tile:
@@ -124,12 +117,3 @@ class _Grid:
 
 def _batches(shapes: Sequence[Any], size: int) -> list[Sequence[Any]]:
     return [shapes[start : start + size] for start in range(0, len(shapes), size)]
-
-
-def _fingerprint(metric: StorableMetric, shapes: Sequence[Any]) -> str:
-    digest = hashlib.sha256()
-    for batch in _batches(shapes, _FINGERPRINT_BATCH):
-        for name, array in sorted(metric.pack(batch).items()):
-            digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
-            digest.update(array.tobytes())
-    return digest.hexdigest()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 import flexform
 from flexform.base.checks import check_storable
 from flexform.base.files import PathLike, atomic_path
-from flexform.base.protocols import Metric, StorableMetric
+from flexform.base.protocols import Metric, StorableMetric, UpgradingMetric
 from flexform.pairwise.metric import BaseMetric
 from flexform.pairwise.settings import metric_record
 
@@ -104,7 +104,11 @@ def _read(file: IO[bytes], given: StorableMetric | None) -> tuple[Contents, int]
         shapes = []
         for batch in range(header["batches"]):
             members = folders[f"shapes/{batch}"]
-            shapes += metric.unpack({Path(m).stem: _read_array(archive, m) for m in members})
+            arrays = {Path(member).stem: _read_array(archive, member) for member in members}
+            if header["definition"] < metric.definition and isinstance(metric, UpgradingMetric):
+                shapes += metric.unpack_earlier(arrays, header["definition"])
+            else:
+                shapes += metric.unpack(arrays)
         descriptors = _read_array(archive, "descriptors.npy")
     contents = Contents(metric, header["names"], shapes, descriptors)
     if fault := contents.fault():

@@ -1,14 +1,18 @@
 // Correspondence under uniform sampling (section 5.2).
 #pragma once
 
+#include <optional>
+
 #include "flexform/curves/representation.hpp"
 
 namespace flexform::curves {
 
 struct AlignmentOptions {
-  bool mirror = false;  // try the mirror image too
-  bool rotate = true;   // turn by the best rotation (eq. 2) at each start
-  bool reverse = true;  // try the other direction too (eq. 35)
+  bool mirror = false;                      // try the mirror image too
+  bool rotate = true;                       // turn by the best rotation (eq. 2) at each start
+  bool reverse = true;                      // try the other direction too (eq. 35)
+  bool same_start = false;                  // try only the first point
+  std::optional<double> max_rotation = {};  // in degrees
 };
 
 struct CyclicAlignment {

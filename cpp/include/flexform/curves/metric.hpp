@@ -12,8 +12,9 @@ namespace flexform::curves {
 
 struct Match {
   double distance = 0;
-  double geodesic_length = 0;  // eq. 20 under this correspondence, without local detail
-  // z corresponding points of each curve, both in the pose and units of the first.
+  double geodesic_length = 0;  // eq. 20 along `path`, without local detail
+  // z corresponding points of each curve, both in the pose and units of the first. Except under
+  // Method::paper, they have slid from `path` to where they change smoothly with the curves.
   Matrix a, b;
   // Where they lie on the inputs, as fractions of arc length from each input's first point.
   Vector a_position, b_position;
@@ -21,8 +22,17 @@ struct Match {
   Matrix rotation;
   bool mirrored = false;
   bool reversed = false;  // the inputs run in opposite directions
-  // The nodes of the matching, as fractional sample numbers on each curve.
+  // The nodes of the matching that the distance measures, as fractional sample numbers on each
+  // curve.
   Matrix path;
+
+  // Polygons that correspond vertex by vertex, each over its own input. Landmarks are vertices.
+  Matrix over_a, over_b;
+  double scale = 1;  // the second input's length over the first's
+
+  // Points on the first input, one a row, carried to the second. Each goes where its nearest point
+  // of the curve goes, and keeps its offset from that point. Landmarks go exactly to landmarks.
+  Matrix transfer(MatrixView points) const;
 };
 
 // A value. All its methods may be called from several threads at once.
@@ -35,9 +45,16 @@ class Metric {
   bool symmetric() const;
 
   PreparedCurve prepare(MatrixView points) const { return {points, options_}; }
+  PreparedCurve prepare(MatrixView points, MatrixView landmarks) const {
+    return {points, landmarks, options_};
+  }
   // Throws ShapeError for the first curve that is unusable.
   std::vector<PreparedCurve> prepare(const std::vector<MatrixView>& curves,
                                      const Execution& execution = {}) const;
+  // The same with each curve's landmarks, which may have no rows.
+  std::vector<PreparedCurve> prepare(const std::vector<MatrixView>& curves,
+                                     const std::vector<Matrix>& landmarks,
+                                     const Execution& execution) const;
   // The same for matrices of any kind. A copy of a view would not keep converted points alive.
   template <class Points>
   std::vector<PreparedCurve> prepare(const std::vector<Points>& curves,
@@ -49,7 +66,8 @@ class Metric {
   }
 
   // Throws ShapeError for the first curve that another kind of metric prepared, or that does not
-  // have `dimension` coordinates.
+  // have `dimension` coordinates, or whose landmarks cannot be matched with those of an earlier
+  // one.
   void check(const std::vector<PreparedCurve>& curves, Index dimension) const;
 
   // One pair runs on one thread. The execution can cancel the slowest settings of Method::paper.

@@ -1,6 +1,8 @@
 // The settings of a curve metric.
 #pragma once
 
+#include <optional>
+
 namespace flexform::curves {
 
 enum class Closure { open, closed };
@@ -38,6 +40,9 @@ struct Options {
   bool thorough = false;   // a wider, slower search; for Method::paper, every start (section 5.1)
   Method method = Method::lattice;
   PaperOptions paper;
+  bool same_start = false;  // the inputs' first points correspond
+  // In degrees: how far one input may be turned to face another. None means any amount.
+  std::optional<double> max_rotation;
 };
 
 // Throws std::invalid_argument, naming a setting that is out of range or that the method ignores.

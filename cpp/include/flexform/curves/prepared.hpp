@@ -16,6 +16,14 @@ struct Placement {
   Matrix axes;            // orthogonal; a reflection only if Options::mirror allows one
   double start = 0;       // the first sample, as a fraction of the input's arc length
   bool reversed = false;  // the samples run against the input's direction
+  // How far along the input each sample lies from `start`, in the same units. Empty if evenly.
+  Vector offsets = {};
+};
+
+// Points of a curve that correspond, row by row, to those of any other curve that has some.
+struct Landmarks {
+  Vector at;      // fractional sample numbers
+  Matrix points;  // as they were given, in the samples' frame
 };
 
 // For each sample, a few measures of what is too fine for the samples to show.
@@ -36,11 +44,16 @@ class PreparedCurve {
     // Method::paper only: the curve's point halfway along each segment, in the samples' frame.
     Matrix midpoints;
     Placement placement;
+    Landmarks landmarks = {};
   };
 
   // Resamples `points`, one a row, in two or more dimensions. Throws std::invalid_argument for
   // values that are not finite, too few distinct points, or an array that looks transposed.
   PreparedCurve(MatrixView points, const Options& options);
+
+  // The same, with landmarks, one a row. Each is taken to the nearest point of the curve. Throws
+  // std::invalid_argument for one that is far from it, and for two at one place.
+  PreparedCurve(MatrixView points, MatrixView landmarks, const Options& options);
 
   // Restores a curve. Throws std::invalid_argument if `state` does not fit `options`.
   PreparedCurve(State state, const Options& options);
@@ -50,11 +63,13 @@ class PreparedCurve {
   PreparedCurve& operator=(const PreparedCurve&) = default;
 
   // Takes z points as the samples, in their order and with no resampling, as a mean needs.
-  static PreparedCurve from_samples(MatrixView points, Texture texture, const Options& options);
+  static PreparedCurve from_samples(MatrixView points, Texture texture, const Options& options,
+                                    const Vector& landmarks_at = {});
 
   const State& state() const;
   const Matrix& samples() const { return state().samples; }
   const Placement& placement() const { return state().placement; }
+  const Landmarks& landmarks() const { return state().landmarks; }
   Index dimension() const { return samples().cols(); }
 
   // The samples in the input's pose and units.

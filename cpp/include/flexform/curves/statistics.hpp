@@ -1,7 +1,8 @@
 // Geodesics, deformation transfer, tangent vectors and means (sections 3.1, 4.1 and 6).
 //
 // Every curve that is returned has Options::samples rows, and is closed if the metric's are. Except
-// in geodesic(), curves are matched without local detail.
+// in geodesic(), curves are matched without local detail. Except under Method::paper,
+// correspondence is continuous, so results change smoothly with the curves.
 #pragma once
 
 #include <optional>
@@ -20,9 +21,19 @@ Matrix transfer(const Metric& metric, const PreparedCurve& source, const Prepare
                 const PreparedCurve& target, const Execution& execution = {});
 
 // One row for each curve: the tangent vector at `base` that leads to the curve as read at the
-// base's samples. Its norm is close to the geodesic length.
+// base's samples. Its norm is the geodesic length; under Method::paper, nearly so.
 Matrix log(const Metric& metric, const PreparedCurve& base,
            const std::vector<PreparedCurve>& curves, const Execution& execution = {});
+
+// From each base (rows) to each curve (columns): the lengths whose squares a mean minimises.
+Matrix geodesic_lengths(const Metric& metric, const std::vector<PreparedCurve>& bases,
+                        const std::vector<PreparedCurve>& curves, const Execution& execution = {});
+
+// Procrustes coordinates: each curve as read at the base's samples, centred, and turned to face the
+// base's input. Its centroid size is one, unless Options::keep_size.
+std::vector<Matrix> aligned_points(const Metric& metric, const PreparedCurve& base,
+                                   const std::vector<PreparedCurve>& curves,
+                                   const Execution& execution = {});
 
 // The curve that each row leads to, in the pose and units of `base`.
 std::vector<Matrix> exp(const Metric& metric, const PreparedCurve& base, MatrixView vectors,

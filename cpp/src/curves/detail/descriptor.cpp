@@ -1,7 +1,7 @@
 // No correspondence is known, so a quantity along the curve is summed up in two ways that need
 // none: its sorted values, which survive stretching, and the sizes of its harmonics, which keep
-// some of its order. The weights were fitted to the recall of the metric's ten nearest neighbours.
-#include "flexform/curves/descriptor.hpp"
+// some of its order.
+#include "curves/detail/descriptor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +9,7 @@
 
 #include "core/job.hpp"
 #include "curves/detail/texture.hpp"
+#include "curves/freedom.hpp"
 #include "curves/prepare/resampling.hpp"
 
 namespace flexform::curves {
@@ -20,22 +21,8 @@ constexpr int kProfileHarmonics = 6;
 constexpr int kTangentHarmonics = 8;
 // Below this area, an outline of unit length has no clear inside: a figure eight, or a sliver.
 constexpr double kClearArea = 1e-3;
-constexpr double kTextureWeight = 0.01;
-constexpr double kSizeWeight = 0.8;
-constexpr double kHandednessWeight = 5;
-constexpr double kProductWeight = 0.7;
-constexpr double kPoseWeight = 6;
-constexpr double kHeadingWeight = 0.5;
 constexpr double kTiny = 1e-9;
 constexpr std::size_t kCurvesPerTask = 16;
-
-// The chord across `reach` nodes on either side of a node, and the node's height over it.
-struct Scale {
-  int reach;
-  double sorted_height, sorted_length, height_harmonics, length_harmonics;
-};
-constexpr Scale kScales[] = {
-    {4, 2.5, 1, 0.7, 2}, {8, 2, 1, 0.7, 2}, {16, 2, 1, 1, 1}, {32, 1, 1, 2, 1}};
 
 // Row k is harmonic k at `count` steps: of a turn if `closed`, and otherwise of half a turn.
 Matrix harmonics(int count, bool closed, bool sine) {
@@ -54,8 +41,9 @@ double cross(const double* a, const double* b) { return a[0] * b[1] - a[1] * b[0
 
 class Describer {
  public:
-  explicit Describer(const Options& options)
+  Describer(const Options& options, const DescriptorWeights& weights)
       : options_(options),
+        weights_(weights),
         segments_(options.closed ? kNodes : kNodes - 1),
         cosines_(harmonics(kNodes, options.closed, false)),
         sines_(harmonics(kNodes, options.closed, true)),
@@ -74,7 +62,7 @@ class Describer {
       for (int i = 0; i < kNodes; ++i) area += cross(&points_(i, 0), &tangents(i, 0));
       orientation_ = std::tanh(area / (2 * kNodes * kClearArea));
     }
-    for (const Scale& scale : kScales) add_chords(scale);
+    for (std::size_t scale = 0; scale < std::size(kChordReaches); ++scale) add_chords(scale);
     if (options_.closed) {
       add_ellipses(tangents);
     } else {
@@ -82,7 +70,8 @@ class Describer {
     }
     if (options_.closed && !options_.rotate) add_pose(tangents);
     if (curve.state().texture.cols() > 0 && options_.detail > 0) add_texture(curve);
-    if (options_.keep_size) add(kSizeWeight * std::log(curve.placement().length * points_.norm()));
+    if (options_.keep_size)
+      add(weights_[kSize] * std::log(curve.placement().length * points_.norm()));
     return features_;
   }
 
@@ -119,38 +108,40 @@ class Describer {
       if (options_.closed) {
         add(std::hypot(cosine, weight * sines_.row(k).dot(profile)));
       } else {
-        add_signed(cosine, options_.reverse && k % 2 == 1);
+        add_signed(cosine, may_reverse(options_) && k % 2 == 1);
       }
     }
   }
 
-  void add_chords(const Scale& scale) {
-    const double unit = static_cast<double>(segments_) / scale.reach;
-    const Matrix ahead = unit * offsets(scale.reach), behind = unit * offsets(-scale.reach);
+  // The chord across some nodes to each side of a node, and the node's height over it.
+  void add_chords(std::size_t scale) {
+    const int reach = kChordReaches[scale];
+    const double unit = static_cast<double>(segments_) / reach;
+    const Matrix ahead = unit * offsets(reach), behind = unit * offsets(-reach);
     const Vector length = (ahead - behind).rowwise().norm() / 2;
     Vector height = (ahead + behind).rowwise().norm() / 2;
     for (int i = 0; is_outline() && i < kNodes; ++i) {
       height[i] = orientation_ * cross(&ahead(i, 0), &behind(i, 0)) / (2 * length[i] + kTiny);
     }
-    add_sorted(height, scale.sorted_height);
-    add_sorted(length, scale.sorted_length);
-    add_harmonics(height, scale.height_harmonics);
-    add_harmonics(length, scale.length_harmonics);
-    if (!options_.mirror) add_handedness(ahead, behind, scale.reach);
+    add_sorted(height, weights_[kSortedHeights + scale]);
+    add_sorted(length, weights_[kSortedLengths + scale]);
+    add_harmonics(height, weights_[kHeightHarmonics + scale]);
+    add_harmonics(length, weights_[kLengthHarmonics + scale]);
+    if (!options_.mirror) add_handedness(ahead, behind, reach);
   }
 
   void add_texture(const PreparedCurve& curve) {
     const Matrix texture = read_texture(curve, nodes_, false, false);
     Vector roughness = Vector::Zero(kNodes);
     for (Index c = 0; c < texture.cols(); ++c) {
-      if (kTextureFeatures[c].parity == Parity::even) {
-        add_sorted(texture.col(c), kTextureWeight, kQuantiles / 2);
+      if (kFeatures[c].parity() == Parity::even) {
+        add_sorted(texture.col(c), weights_[kSortedTexture], kQuantiles / 2);
         roughness += texture.col(c);
       } else {
-        add(kTextureWeight * texture.col(c).cwiseAbs().mean());
+        add(weights_[kSortedTexture] * texture.col(c).cwiseAbs().mean());
       }
     }
-    add_harmonics(roughness, kTextureWeight / 2);
+    add_harmonics(roughness, weights_[kTextureHarmonics]);
   }
 
   // Sums that a reflection negates and a reversal does not.
@@ -162,7 +153,7 @@ class Describer {
         hand += bend * (ahead.row(i).norm() - behind.row(i).norm());
         turn += bend;
       }
-      if (!options_.reverse) add(turn / kNodes);
+      if (!may_reverse(options_)) add(weights_[kEllipses] * turn / kNodes);
     } else if (points_.cols() == 3) {
       const Matrix local =
           segments_ / static_cast<double>(reach) * (offsets(reach / 2) - offsets(-reach / 2));
@@ -174,7 +165,7 @@ class Describer {
         }
       }
     }
-    add(kHandednessWeight * hand / kNodes);
+    add(weights_[kHandedness] * hand / kNodes);
   }
 
   // Each harmonic of a closed curve is an ellipse: the sum of two circles that turn opposite ways.
@@ -185,7 +176,9 @@ class Describer {
       const double area =
           is_outline() ? orientation_ * cross(&a(k, 0), &b(k, 0))
                        : std::sqrt(std::max(0.0, aa * bb - std::pow(a.row(k).dot(b.row(k)), 2)));
-      for (const int way : {1, -1}) add(std::sqrt(std::max(0.0, (aa + bb) / 2 + way * area)));
+      for (const int way : {1, -1}) {
+        add(weights_[kEllipses] * std::sqrt(std::max(0.0, (aa + bb) / 2 + way * area)));
+      }
     }
   }
 
@@ -196,12 +189,12 @@ class Describer {
     for (int k = 0; k < kTangentHarmonics; ++k) {
       for (int l = k; l < kTangentHarmonics; ++l) {
         const double product = terms.row(k).dot(terms.row(l));
-        add_signed(kProductWeight * product / std::sqrt(sizes[k] * sizes[l] + kTiny),
-                   options_.reverse && (k + l) % 2 == 1);
+        add_signed(weights_[kHarmonicProducts] * product / std::sqrt(sizes[k] * sizes[l] + kTiny),
+                   may_reverse(options_) && (k + l) % 2 == 1);
       }
       for (Index c = 0; !options_.rotate && c < terms.cols(); ++c) {
-        add_signed(2 * terms(k, c),
-                   (options_.reverse && k % 2 == 0) || (options_.mirror && c == 0));
+        add_signed(weights_[kOpenHeading] * terms(k, c),
+                   (may_reverse(options_) && k % 2 == 0) || (options_.mirror && c == 0));
       }
     }
   }
@@ -210,8 +203,8 @@ class Describer {
   // moments of its tangents.
   void add_pose(const Matrix& tangents) {
     for (Index axis = 0; axis + 1 < points_.cols(); ++axis) {
-      for (int k = 1; k <= kProfileHarmonics; ++k) add_moment(points_, axis, k, kPoseWeight);
-      for (const int k : {2, 4}) add_moment(tangents, axis, k, kHeadingWeight);
+      for (int k = 1; k <= kProfileHarmonics; ++k) add_moment(points_, axis, k, weights_[kPose]);
+      for (const int k : {2, 4}) add_moment(tangents, axis, k, weights_[kHeading]);
     }
   }
 
@@ -230,6 +223,7 @@ class Describer {
   }
 
   Options options_;
+  DescriptorWeights weights_;
   int segments_;
   Matrix cosines_, sines_, segment_cosines_;
   std::vector<double> nodes_;
@@ -243,11 +237,16 @@ class Describer {
 
 Descriptors describe(const Metric& metric, const std::vector<PreparedCurve>& curves,
                      const Execution& execution) {
+  return describe(metric, curves, kDescriptorWeights, execution);
+}
+
+Descriptors describe(const Metric& metric, const std::vector<PreparedCurve>& curves,
+                     const DescriptorWeights& weights, const Execution& execution) {
   if (curves.empty()) return {};
   metric.check(curves, curves.front().dimension());
   const Job job(execution, curves.size());
   const std::size_t tasks = (curves.size() + kCurvesPerTask - 1) / kCurvesPerTask;
-  std::vector<Describer> describers(worker_count(tasks), Describer(metric.options()));
+  std::vector<Describer> describers(worker_count(tasks), Describer(metric.options(), weights));
   Descriptors rows(curves.size(), describers[0](curves.front()).size());
   parallel_ranges(rows.rows(), kCurvesPerTask, [&](Index begin, Index end, int worker) {
     for (Index i = begin; i < end; ++i) {

@@ -8,21 +8,11 @@
 namespace flexform::curves {
 namespace {
 
-// Spans are shares of the curve's length, to each side of the sample.
-constexpr Feature kFormFeatures[] = {
-    {100, Parity::side},       // height over the chord spanning 8%
-    {18, Parity::side},        // area of the triangle spanning 5%
-    {39, Parity::side},        // how far the curve has left its tangent after 5%
-    {31, Parity::side},        // after 8%
-    {34, Parity::lean},        // the slant of the chord spanning 25% to the tangent
-    {137, Parity::direction},  // how much farther the point 35% ahead is than the one behind
-    {47, Parity::even},        // distance from the centre
-    {50, Parity::side},        // the centre's distance from the tangent
-    {18, Parity::direction},   // and along the tangent
-};
-constexpr Index kFormChannels = std::size(kFormFeatures);
-static_assert(kTextureChannels + kFormChannels == sizeof(Detail));
+static_assert(kDetailChannels == sizeof(Detail));
 
+constexpr double kTangentSpan = 0.02;
+
+// The features after those of texture.
 Vectors measure_form(const Matrix& samples, bool closed) {
   const Index z = samples.rows(), margin = z / 2 + 1;
   const Vectors here = samples, curve = pad(here, margin, closed ? Ends::wrap : Ends::extend);
@@ -40,27 +30,27 @@ Vectors measure_form(const Matrix& samples, bool closed) {
     return x.colwise() / (dot(x, x) + 1e-3).sqrt();
   };
 
-  const Vectors tangent = direction(arm(0.02) - arm(-0.02)),
-                wide_tangent = direction(arm(0.03) - arm(-0.03));
-  const Vectors ahead_5 = arm(0.05), behind_5 = arm(-0.05), ahead_8 = arm(0.08),
-                behind_8 = arm(-0.08);
-  const Vectors radius = here / std::sqrt(dot(here, here).mean());
-  Vectors features(z, kFormChannels);
-  features << wedge(direction(ahead_8 - behind_8), behind_8), wedge(ahead_5, behind_5),
-      wedge(tangent, ahead_5 + behind_5), wedge(tangent, ahead_8 + behind_8),
-      wedge(tangent, arm(0.25) - arm(-0.25)), length(arm(0.35)) - length(arm(-0.35)),
-      length(radius), wedge(radius, wide_tangent), dot(radius, wide_tangent);
+  const Vectors tangent = direction(arm(kTangentSpan) - arm(-kTangentSpan));
+  Vectors features(z, kDetailChannels - kTextureChannels);
+  for (Index c = 0; c < features.cols(); ++c) {
+    const Feature& feature = kFeatures[kTextureChannels + c];
+    const Vectors ahead = arm(feature.scale / 100.0), behind = arm(-feature.scale / 100.0);
+    auto column = features.col(c);
+    if (feature.measure == Measure::area) column = wedge(ahead, behind);
+    if (feature.measure == Measure::departure) column = wedge(tangent, ahead + behind);
+    if (feature.measure == Measure::slant) column = wedge(tangent, ahead - behind);
+    if (feature.measure == Measure::reach) column = length(ahead) - length(behind);
+    column *= feature.weight;
+  }
   return features;
 }
 
 Detail sign_mask(Index dimension, bool reversed, bool mirrored) {
   Detail mask;
   auto* byte = reinterpret_cast<unsigned char*>(mask.data());
-  const auto append = [&](const Feature& feature) {
-    *byte++ = changes_sign(feature.parity, dimension, reversed, mirrored) ? 0xff : 0;
-  };
-  std::for_each(std::begin(kTextureFeatures), std::end(kTextureFeatures), append);
-  std::for_each(std::begin(kFormFeatures), std::end(kFormFeatures), append);
+  for (const Feature& feature : kFeatures) {
+    *byte++ = changes_sign(feature.parity(), dimension, reversed, mirrored) ? 0xff : 0;
+  }
   return mask;
 }
 
@@ -73,7 +63,7 @@ std::vector<Detail> measure_detail(const Matrix& samples, const Texture& texture
     auto* byte = reinterpret_cast<unsigned char*>(detail[i].data());
     const auto append = [&](int value) { *byte++ = static_cast<unsigned char>(value + 128); };
     for (Index c = 0; c < kTextureChannels; ++c) append(texture(i, c));
-    for (Index c = 0; c < kFormChannels; ++c) append(to_byte(kFormFeatures[c].weight * form(i, c)));
+    for (Index c = 0; c < form.cols(); ++c) append(to_byte(form(i, c)));
   }
   return detail;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "curves/detail/weights.hpp"
 #include "curves/lattice/kernels/kernels.hpp"
 #include "flexform/curves/prepared.hpp"
 
@@ -12,9 +13,6 @@ namespace flexform::curves {
 
 // One sample's texture and features of form, a byte each, offset by 128.
 using Detail = std::array<std::uint64_t, kernels::kDetailWords>;
-
-// A difference of this many in the bytes counts as 1.
-constexpr double kDetailUnit = 200;
 
 std::vector<Detail> measure_detail(const Matrix& samples, const Texture& texture, bool closed);
 

@@ -23,10 +23,33 @@ inline bool changes_sign(Parity parity, Index dimension, bool reversed, bool mir
   return parity == Parity::side ? reversed != mirrored : mirrored;
 }
 
+// What a feature measures. The first three are texture, which is finer than the samples.
+enum class Measure {
+  roughness,  // the logarithm of the energy at a scale
+  side,       // whether the sharper bends at a scale are to the left or the right
+  lean,       // whether teeth at a scale lean forwards or back
+  area,       // of the triangle with the points ahead and behind
+  departure,  // how far the curve has left its tangent at those points
+  slant,      // of their chord to the tangent
+  reach,      // how much farther the point ahead is than the one behind
+};
+
 // A feature is stored as a byte, times its weight, so that L1 differences of bytes are costs.
 struct Feature {
+  Measure measure;
+  // Texture: the scale, as in scale_moments. Otherwise the span to each side, in hundredths of the
+  // length.
+  int scale;
+  double window;  // over which texture is averaged, in hundredths of the length
+  double floor;   // below this energy lies what noise and pixels leave on a smooth curve
   double weight;
-  Parity parity;
+  unsigned char cap;  // on a difference in bytes, so that no one feature outweighs the rest
+
+  constexpr Parity parity() const {
+    if (measure == Measure::roughness) return Parity::even;
+    if (measure == Measure::lean || measure == Measure::slant) return Parity::lean;
+    return measure == Measure::reach ? Parity::direction : Parity::side;
+  }
 };
 
 inline std::int8_t to_byte(double value) {

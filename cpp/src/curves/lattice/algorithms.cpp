@@ -3,6 +3,7 @@
 #include "curves/ignored_settings.hpp"
 #include "curves/lattice/matcher.hpp"
 #include "curves/statistics/chord_space.hpp"
+#include "curves/statistics/fixed_point.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -26,11 +27,7 @@ class LatticeAlgorithm : public Algorithm {
   }
 
   std::unique_ptr<Matcher> make_matcher(const Options& options) const override {
-    return make_lattice_matcher(options, cost_);
-  }
-
-  MatchedPoints matched_points(const Correspondence& match, const Options& options) const override {
-    return evenly_along(match, options.samples);
+    return make_lattice_matcher(options, cost_, velocity_);
   }
 
   double unit(double length) const override { return cost_.unit(length); }
@@ -38,6 +35,16 @@ class LatticeAlgorithm : public Algorithm {
   std::unique_ptr<TangentSpace> make_tangent_space(const Matrix& base, double length,
                                                    const Options& options) const override {
     return make_chord_space(velocity_, base, length, options);
+  }
+
+  Observation observe(const Chart& chart, Matcher& matcher,
+                      const PreparedCurve& curve) const override {
+    return observe_by_warp(chart, matcher, curve);
+  }
+
+  Outcome average(const Members& members, const PreparedCurve& start, const Options& options,
+                  const MeanOptions& settings) const override {
+    return find_fixed_point(members, start, options, settings);
   }
 
  private:

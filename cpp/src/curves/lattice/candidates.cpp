@@ -3,24 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curves/freedom.hpp"
 #include "curves/lattice/search_data.hpp"
 #include "curves/pose.hpp"
 
 namespace flexform::curves {
 namespace {
 
-// For each direction and mirror image of a closed curve, and among them all.
-constexpr int kStarts = 3, kCandidates = 4;
-constexpr int kThoroughStarts = 16;
+constexpr int kOpenRotations = 3;  // of the whole, and of each half
+constexpr int kMostSymmetries = 12;
+constexpr float kClosePeak = 0.9f;
 constexpr int kOrientations = 4;  // two directions, each with its mirror image
-constexpr double kApart = 0.12;   // the least share of the curve between two starts
 // What half of an open curve must gain, for each segment, from a rotation of its own.
 constexpr double kNotableGain = 0.4;
 
 }  // namespace
 
-CandidateFinder::CandidateFinder(const Options& options, int dimension)
+CandidateFinder::CandidateFinder(const Options& options, const Breadth& breadth, int dimension)
     : options_(options),
+      breadth_(breadth),
       dimension_(dimension),
       segments_(coarse_segments(options)),
       shifts_(kernels::whole_blocks(segments_)),
@@ -30,18 +31,20 @@ CandidateFinder::CandidateFinder(const Options& options, int dimension)
       covariance_(Matrix::Zero(dimension, dimension)),
       front_(covariance_),
       back_(covariance_),
-      rotations_(kOrientations * (options.thorough ? kThoroughStarts : kStarts), covariance_) {}
+      rotations_(kOrientations * std::max({breadth.starts, kOpenRotations,
+                                           breadth.every_symmetry ? kMostSymmetries : 0}),
+                 covariance_) {}
 
 void CandidateFinder::add(bool reversed, bool mirrored, int shift) {
   Matrix* rotation = &rotations_[candidates_.size()];
-  const double gain = best_pose(covariance_, {mirrored, options_.rotate}, *rotation);
+  const double gain = best_pose(covariance_, {mirrored, largest_turn(options_)}, *rotation);
   candidates_.push_back({reversed, mirrored, {0, shift}, rotation, -gain});
 }
 
 void CandidateFinder::correlate(const Pair& pair, bool reversed) {
-  const float* a = pair.a->search_data().coarse_points.data();
+  const float* a = pair.a.data->coarse_points.data();
   for (int c = 0; c < dimension_; ++c) {
-    const float* b = pair.b->search_data().coarse_points.data() + c * segments_;
+    const float* b = pair.b.data->coarse_points.data() + c * segments_;
     for (int t = 0; t < segments_; ++t) ring_[t] = b[reversed && t > 0 ? segments_ - t : t];
     for (int t = segments_; t < segments_ + shifts_; ++t) ring_[t] = ring_[t - segments_];
     for (int r = 0; r < dimension_; ++r) {
@@ -56,9 +59,22 @@ void CandidateFinder::add_peaks(bool reversed, bool mirrored) {
   const auto entry = [&](int r, int c) { return &correlations_[(r * n + c) * shifts_]; };
   const float sign = mirrored ? -1.0f : 1.0f;
   std::fill(scores_.begin(), scores_.end(), 0.0f);
-  if (!options_.rotate) {
-    for (int r = 0; r < n; ++r) {
-      for (int s = 0; s < segments_; ++s) scores_[s] += (r == 0 ? sign : 1) * entry(r, r)[s];
+  if (!turns_freely(options_)) {
+    // The gain of the best turn in one plane that is within the limit.
+    const auto cosine = static_cast<float>(std::cos(largest_turn(options_)));
+    const auto sine = static_cast<float>(std::sin(largest_turn(options_)));
+    for (int s = 0; s < segments_; ++s) {
+      const auto value = [&](int r, int c) { return (c == 0 ? sign : 1) * entry(r, c)[s]; };
+      float along = 0, across_squared = 0;
+      for (int r = 0; r < n; ++r) {
+        along += value(r, r);
+        for (int c = 0; c < r; ++c) {
+          across_squared += (value(r, c) - value(c, r)) * (value(r, c) - value(c, r));
+        }
+      }
+      const float free = std::sqrt(along * along + across_squared);
+      scores_[s] =
+          along >= cosine * free ? free : cosine * along + sine * std::sqrt(across_squared);
     }
   } else if (n == 2) {
     for (int s = 0; s < segments_; ++s) {
@@ -73,8 +89,10 @@ void CandidateFinder::add_peaks(bool reversed, bool mirrored) {
     }
   }
 
-  const int apart = options_.thorough ? 2 : static_cast<int>(kApart * segments_);
-  for (int found = 0; found < (options_.thorough ? kThoroughStarts : kStarts); ++found) {
+  const int starts = std::max(breadth_.starts, breadth_.every_symmetry ? close_peaks() : 0);
+  const int apart =
+      std::min(static_cast<int>(breadth_.apart * segments_), segments_ / (2 * starts) + 1);
+  for (int found = 0; found < starts; ++found) {
     const auto best = std::max_element(scores_.begin(), scores_.end());
     if (*best == -kernels::kUnreachable) break;
     const int shift = static_cast<int>(best - scores_.begin());
@@ -86,6 +104,16 @@ void CandidateFinder::add_peaks(bool reversed, bool mirrored) {
   }
 }
 
+int CandidateFinder::close_peaks() const {
+  const float close = kClosePeak * *std::max_element(scores_.begin(), scores_.end());
+  int peaks = 0;
+  for (int s = 0; s < segments_; ++s) {
+    const float before = scores_[wrap(s - 1, segments_)], after = scores_[wrap(s + 1, segments_)];
+    peaks += scores_[s] >= close && scores_[s] > before && scores_[s] >= after;
+  }
+  return std::min(peaks, kMostSymmetries);
+}
+
 // An open curve's ends are tied, so only the rotation is in doubt. It is fitted to all segments,
 // and to each half of them that would much rather face another way.
 void CandidateFinder::add_rotations(const Pair& pair, bool reversed, bool mirrored) {
@@ -93,21 +121,21 @@ void CandidateFinder::add_rotations(const Pair& pair, bool reversed, bool mirror
   const int n = dimension_, middle = segments_ / 2;
   Eigen::Map<Eigen::VectorXf> b(ring_.data(), segments_);
   for (int c = 0; c < n; ++c) {
-    const Segments given(&pair.b->search_data().coarse[c * segments_], segments_);
+    const Segments given(&pair.b.data->coarse[c * segments_], segments_);
     if (reversed) {
       b = -given.reverse();
     } else {
       b = given;
     }
     for (int r = 0; r < n; ++r) {
-      const Segments a(&pair.a->search_data().coarse[r * segments_], segments_);
+      const Segments a(&pair.a.data->coarse[r * segments_], segments_);
       front_(r, c) = a.head(middle).dot(b.head(middle));
       back_(r, c) = a.tail(segments_ - middle).dot(b.tail(segments_ - middle));
     }
   }
   covariance_ = front_ + back_;
   add(reversed, mirrored, 0);
-  if (!options_.rotate) return;
+  if (largest_turn(options_) == 0) return;
 
   const Matrix& whole = *candidates_.back().rotation;
   for (const Matrix* half : {&front_, &back_}) {
@@ -120,9 +148,9 @@ void CandidateFinder::add_rotations(const Pair& pair, bool reversed, bool mirror
 
 std::vector<Alignment>& CandidateFinder::find(const Pair& pair) {
   candidates_.clear();
-  const int turnings = pair.a->search_data().turning * pair.b->search_data().turning;
+  const int turnings = pair.a.data->turning * pair.b.data->turning;
   for (const bool reversed : {false, true}) {
-    if (reversed && !options_.reverse) break;
+    if (reversed && !may_reverse(options_)) break;
     bool correlated = false;
     for (const bool mirrored : {false, true}) {
       if (mirrored && !options_.mirror) break;
@@ -137,7 +165,7 @@ std::vector<Alignment>& CandidateFinder::find(const Pair& pair) {
       add_peaks(reversed, mirrored);
     }
   }
-  if (options_.closed && !options_.thorough) keep_cheapest(candidates_, kCandidates);
+  if (options_.closed) keep_cheapest(candidates_, breadth_.candidates);
   return candidates_;
 }
 

@@ -7,9 +7,10 @@
 
 #include "core/dimension.hpp"
 #include "curves/detail/detail.hpp"
+#include "curves/freedom.hpp"
 #include "curves/lattice/search_data.hpp"
+#include "curves/pose.hpp"
 #include "curves/prepare/resampling.hpp"
-#include "lie/procrustes.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -50,8 +51,7 @@ Lattice::Lattice(const Options& options, const StepCost& cost, int dimension, in
       transform_(dimension * dimension),
       path_(segments + 1),
       covariance_(dimension, dimension),
-      turn_(dimension, dimension),
-      previous_(dimension, dimension) {
+      unturned_(dimension, dimension) {
   band_.lanes = whole_blocks(static_cast<int>(std::ceil(2 * window * segments)));
   band_.dimension = dimension + cost.extra_coordinates();
   band_.stride = whole_blocks(segments + band_.lanes + kBlock);
@@ -82,7 +82,7 @@ Lattice::Lattice(const Options& options, const StepCost& cost, int dimension, in
 // Writes the chords that end at `count` nodes from `first` on. Past the ends of an open curve they
 // wrap around too: no path between its ends goes there.
 void Lattice::lay_out_chords(const Stretch& stretch, float* chords) {
-  const SearchData& data = stretch.curve.search_data();
+  const SearchData& data = *stretch.curve.data;
   const int first = stretch.first, count = stretch.count;
   const bool reversed = stretch.reversed;
   const int n = dimension_, stride = band_.stride;
@@ -102,19 +102,19 @@ void Lattice::lay_out_chords(const Stretch& stretch, float* chords) {
     for (int c = 0; c < n; ++c) {
       const double entry = stretch.rotation ? (*stretch.rotation)(r, c) : r == c;
       transform_[r * n + c] =
-          static_cast<float>(entry * (reversed ? -stretch.scale : stretch.scale));
+          static_cast<float>(entry * (reversed ? -stretch.curve.scale : stretch.curve.scale));
     }
   }
   kernels_.sum_chords({count, n, stride, band_.dimension * stride, segment_run_, transform_.data(),
                        span_scales_, chords});
-  step_cost_.write_extra_coordinates({segment_run_, chords, count, n, stride, stretch.scale});
+  step_cost_.write_extra_coordinates({segment_run_, chords, count, n, stride, stretch.curve.scale});
 }
 
 void Lattice::lay_out_detail(const Stretch& stretch, std::uint64_t* words) const {
   static_assert(kDetailWords == 2);
   const int first = stretch.first, count = stretch.count;
   const bool reversed = stretch.reversed;
-  const Detail* detail = stretch.curve.search_data().detail.data();
+  const Detail* detail = stretch.curve.data->detail.data();
   const Detail mask = sign_changes(dimension_, reversed, stretch.mirrored);
   const int step = reversed ? -1 : 1, *nearest = coarse_ ? nearest_sample_.data() : nullptr;
   std::uint64_t *low = words, *high = words + band_.stride;
@@ -165,9 +165,12 @@ void Lattice::trace(int lane) {
 
 void Lattice::find_path(const Pair& pair, const Alignment& alignment, Node end, int slack) {
   const int lanes = band_.lanes, centre = lanes / 2;
-  const Stretch a{*pair.a, alignment.start.i, end.i + 1, pair.a_scale};
-  const Stretch b{*pair.b,           alignment.start.j - centre, end.i + lanes,
-                  pair.b_scale,      alignment.reversed,         alignment.mirrored,
+  const Stretch a{pair.a, alignment.start.i, end.i + 1};
+  const Stretch b{pair.b,
+                  alignment.start.j - centre,
+                  end.i + lanes,
+                  alignment.reversed,
+                  alignment.mirrored,
                   alignment.rotation};
   lay_out_chords(a, a_chords_);
   lay_out_chords(b, b_chords_);
@@ -197,20 +200,13 @@ void Lattice::find_path(const Pair& pair, const Alignment& alignment, Node end, 
 
 void Lattice::refit(Alignment& alignment) {
   alignment.cost = cost_;
-  if (!options_.rotate) return;
-  const int n = dimension_;
-  double gain = lie::best_rotation(covariance_, turn_);
+  if (largest_turn(options_) == 0) return;
+  // The covariance is of b as it was turned, and a limit on the turn is on b as it was given.
   Matrix& rotation = *alignment.rotation;
-  previous_.swap(rotation);
-  for (int r = 0; r < n; ++r) {
-    gain -= covariance_(r, r);
-    for (int c = 0; c < n; ++c) {
-      double sum = 0;
-      for (int k = 0; k < n; ++k) sum += turn_(r, k) * previous_(k, c);
-      rotation(r, c) = sum;
-    }
-  }
-  alignment.cost -= 2 * gain;
+  const double before = covariance_.trace();
+  unturned_.noalias() = covariance_.lazyProduct(rotation);
+  const double after = best_pose(unturned_, {alignment.mirrored, largest_turn(options_)}, rotation);
+  alignment.cost -= 2 * (after - before);
 }
 
 }  // namespace flexform::curves

@@ -42,9 +42,8 @@ class Lattice {
  private:
   // `count` nodes of one curve from `first` on, in the direction and pose that are matched.
   struct Stretch {
-    const PreparedCurve& curve;
+    const Operand& curve;
     int first, count;
-    double scale;
     bool reversed = false, mirrored = false;
     const Matrix* rotation = nullptr;
   };
@@ -68,7 +67,7 @@ class Lattice {
   std::vector<Node> path_;  // from the end back
   int node_count_ = 0;
   double cost_ = 0;
-  Matrix covariance_, turn_, previous_;
+  Matrix covariance_, unturned_;
 };
 
 }  // namespace flexform::curves

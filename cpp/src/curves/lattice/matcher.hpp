@@ -1,14 +1,15 @@
-// The default matching, and SRV's: candidates are compared on a coarse lattice, the best are
-// refined on the full one, and the winning path's cost is found again in double precision.
+// The default matching, and SRV's: a search of the lattice, and for statistics a continuous warp.
 #pragma once
 
 #include <memory>
 
 #include "curves/lattice/step_cost.hpp"
 #include "curves/matcher.hpp"
+#include "curves/statistics/chord_space.hpp"
 
 namespace flexform::curves {
 
-std::unique_ptr<Matcher> make_lattice_matcher(const Options& options, const StepCost& cost);
+std::unique_ptr<Matcher> make_lattice_matcher(const Options& options, const StepCost& cost,
+                                              Velocity velocity);
 
 }  // namespace flexform::curves

@@ -5,11 +5,18 @@
 
 namespace flexform::curves {
 
-// Two curves, and the factors that bring them to a common length.
+// One of the curves, and the factor that brings it to the pair's common length.
+struct Operand {
+  const Matrix* samples;
+  const SearchData* data;
+  double scale;
+};
+
 struct Pair {
-  const PreparedCurve *a, *b;
-  double a_scale, b_scale;
-  double detail_weight;
+  Operand a, b;
+  int segments;
+  double unit;           // what the scales have divided distances by
+  double detail_weight;  // in the search
 };
 
 // Sample i of a with sample j of b. Those of b are counted in the direction that is matched.

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "curves/correspondence.hpp"
 #include "curves/lattice/step_cost.hpp"
 
 namespace flexform::curves {
@@ -12,10 +13,13 @@ class PathCost {
  public:
   PathCost(const Options& options, const StepCost& cost, int dimension);
 
-  // The squared geodesic length (eq. 20 in the distant frame), or SRV's squared L2 distance, under
-  // the best rotation for this path. Writes that rotation.
-  double squared_length(const Pair& pair, const std::vector<Node>& path, bool mirrored,
-                        Matrix& rotation);
+  // The two curves at a common length.
+  Pair pair_of(const PreparedCurve& a, const PreparedCurve& b) const;
+
+  // Writes the best rotation for this path, the geodesic length under it (eq. 20 in the distant
+  // frame, or SRV's), and the distance, which adds local detail.
+  void measure(const Pair& pair, const std::vector<Node>& path, bool mirrored,
+               Correspondence& result);
 
  private:
   template <int N>
@@ -26,8 +30,5 @@ class PathCost {
   std::vector<double> compared_;  // what StepCost::list_vectors writes
   Matrix covariance_;
 };
-
-// The capped L1 difference in local detail, in bytes, averaged along the path.
-double mean_difference(const Pair& pair, const std::vector<Node>& path, bool mirrored);
 
 }  // namespace flexform::curves

@@ -64,6 +64,10 @@ int coarse_segments(const Options& options) {
 SearchData::SearchData(const Matrix& samples)
     : spread(samples.squaredNorm() / static_cast<double>(samples.rows())) {}
 
+SearchData::SearchData(const Matrix& samples, std::vector<Detail> given, bool closed,
+                       const StepCost& cost)
+    : fine(by_coordinate(cost.compared(segments_of(samples, closed)))), detail(std::move(given)) {}
+
 SearchData::SearchData(const PreparedCurve::State& state, const Options& options,
                        const StepCost& cost)
     : SearchData(state.samples) {

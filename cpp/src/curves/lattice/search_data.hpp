@@ -15,6 +15,8 @@ int coarse_segments(const Options& options);
 struct SearchData {
   // For a method that does not search the lattice: only `spread`.
   explicit SearchData(const Matrix& samples);
+  // Only `fine` and `detail`, for a search that needs no candidates.
+  SearchData(const Matrix& samples, std::vector<Detail> detail, bool closed, const StepCost& cost);
   SearchData(const PreparedCurve::State& state, const Options& options, const StepCost& cost);
 
   // Segments in units of the mean one; for SRV, their square-root velocities.

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/dimension.hpp"
-#include "curves/prepare/resampling.hpp"
 
 namespace flexform::curves {
 namespace {
@@ -19,18 +18,17 @@ class ChordCost final : public StepCost {
 
   double* list_vectors(const Pair& pair, const std::vector<Node>& path,
                        double* out) const override {
-    return with_dimension(pair.a->dimension(), [&](auto n) { return list<n>(pair, path, out); });
+    return with_dimension(pair.a.samples->cols(), [&](auto n) { return list<n>(pair, path, out); });
   }
 
  private:
   template <int N>
   static double* list(const Pair& pair, const std::vector<Node>& path, double* out) {
-    const Options& options = pair.a->options();
-    const int n = fixed_or<N>(pair.a->dimension()), z = options.samples;
+    const int n = fixed_or<N>(pair.a.samples->cols()), z = static_cast<int>(pair.a.samples->rows());
     const double roots[] = {1, std::sqrt(2 / 3.0), std::sqrt(2 / 4.0)};
-    const double *a = pair.a->samples().data(), *b = pair.b->samples().data();
-    const double a_scale = pair.a_scale * segment_count(options);
-    const double b_scale = pair.b_scale * segment_count(options);
+    const double *a = pair.a.samples->data(), *b = pair.b.samples->data();
+    const double a_scale = pair.a.scale * pair.segments;
+    const double b_scale = pair.b.scale * pair.segments;
     const double *a_from = a + wrap(path[0].i, z) * n, *b_from = b + wrap(path[0].j, z) * n;
     for (std::size_t k = 1; k < path.size(); ++k, out += 2 * n) {
       const double *a_to = a + wrap(path[k].i, z) * n, *b_to = b + wrap(path[k].j, z) * n;
@@ -80,16 +78,16 @@ class SrvCost final : public StepCost {
 
   double* list_vectors(const Pair& pair, const std::vector<Node>& path,
                        double* out) const override {
-    const Options& options = pair.a->options();
-    const int n = static_cast<int>(pair.a->dimension()), z = options.samples;
-    const int segments = segment_count(options), direction = path[1].j > path[0].j ? 1 : -1;
-    const auto list = [&](const PreparedCurve& curve, int from, int to, double scale, int pieces) {
-      const double* p = curve.samples().data() + wrap(from, z) * n;
-      const double* q = curve.samples().data() + wrap(to, z) * n;
+    const int n = static_cast<int>(pair.a.samples->cols()),
+              z = static_cast<int>(pair.a.samples->rows());
+    const int segments = pair.segments, direction = path[1].j > path[0].j ? 1 : -1;
+    const auto list = [&](const Operand& curve, int from, int to, int pieces) {
+      const double* p = curve.samples->data() + wrap(from, z) * n;
+      const double* q = curve.samples->data() + wrap(to, z) * n;
       double squared = 0;
       for (int c = 0; c < n; ++c) squared += (q[c] - p[c]) * (q[c] - p[c]);
       const double factor =
-          squared > 0 ? scale * std::sqrt(segments / (pieces * std::sqrt(squared))) : 0;
+          squared > 0 ? curve.scale * std::sqrt(segments / (pieces * std::sqrt(squared))) : 0;
       for (int c = 0; c < n; ++c) *out++ = factor * (q[c] - p[c]);
     };
     for (std::size_t k = 0; k + 1 < path.size(); ++k) {
@@ -97,8 +95,8 @@ class SrvCost final : public StepCost {
       for (int piece = 0; piece < di * dj; ++piece) {
         const int i = path[k].i + (di > 1 ? piece : 0);
         const int j = path[k].j + (dj > 1 ? direction * piece : 0);
-        list(*pair.a, i, i + 1, pair.a_scale, dj);
-        list(*pair.b, j, j + direction, pair.b_scale, di);
+        list(pair.a, i, i + 1, dj);
+        list(pair.b, j, j + direction, di);
       }
     }
     return out;

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/settings.hpp"
 #include "curves/motions/frames.hpp"
 #include "curves/motions/uniform_search.hpp"
 
@@ -15,6 +16,7 @@ constexpr Index kMostPoints = 5000;  // the search is quadratic, and cannot be c
 CyclicAlignment align(const Representation& a, const Representation& b,
                       const AlignmentOptions& options) {
   a.check_comparable(b);
+  require_between("max_rotation", options.max_rotation.value_or(0), 0, 180);
   if (a.closed() && a.size() > kMostPoints) {
     throw std::invalid_argument("closed curves of over 5000 points must be resampled to align");
   }

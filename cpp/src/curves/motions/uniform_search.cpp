@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/job.hpp"
+#include "curves/freedom.hpp"
 #include "curves/motions/frames.hpp"
 #include "curves/pose.hpp"
 
@@ -100,15 +101,15 @@ std::vector<Shift> all_shifts(const Matrix& a, const Matrix& b, bool closed,
                               const AlignmentOptions& options) {
   const Matrix centred_a = centred(a), centred_b = centred(b);
   std::vector<Shift> shifts;
-  for (int reversed = 0; reversed <= int{options.reverse}; ++reversed) {
-    for (Index step = 0; step < (closed ? a.rows() : 1); ++step) {
+  for (int reversed = 0; reversed <= int{may_reverse(options, closed)}; ++reversed) {
+    for (Index step = 0; step < (closed && !options.same_start ? a.rows() : 1); ++step) {
       const Index start = !closed && reversed ? a.rows() - 1 : step;
       const Matrix covariance = with_dimension(a.cols(), [&](auto n) {
         return covariance_at<n>(centred_a, centred_b, start, reversed == 1);
       });
       for (int mirrored = 0; mirrored <= int{options.mirror}; ++mirrored) {
         Matrix scratch = covariance, rotation(a.cols(), a.cols());
-        const double gain = best_pose(scratch, {mirrored == 1, options.rotate}, rotation);
+        const double gain = best_pose(scratch, {mirrored == 1, largest_turn(options)}, rotation);
         shifts.push_back({start, reversed == 1, mirrored == 1, std::move(rotation), gain});
       }
     }

@@ -1,6 +1,7 @@
 #include "curves/paper/algorithm.hpp"
 
 #include "curves/ignored_settings.hpp"
+#include "curves/paper/descent.hpp"
 #include "curves/paper/matcher.hpp"
 #include "curves/paper/motion_space.hpp"
 
@@ -25,6 +26,7 @@ class PaperAlgorithm final : public Algorithm {
   Preparation preparation() const override {
     Preparation preparation;
     preparation.midpoints = true;
+    preparation.takes_landmarks = false;
     return preparation;
   }
 
@@ -36,15 +38,19 @@ class PaperAlgorithm final : public Algorithm {
     return make_paper_matcher(options);
   }
 
-  // The samplers chose z points already.
-  MatchedPoints matched_points(const Correspondence& match, const Options& options) const override {
-    return {{match.on_a.begin(), match.on_a.begin() + options.samples},
-            {match.on_b.begin(), match.on_b.begin() + options.samples}};
-  }
-
   std::unique_ptr<TangentSpace> make_tangent_space(const Matrix& base, double length,
                                                    const Options& options) const override {
     return make_motion_space(base, length, options);
+  }
+
+  Observation observe(const Chart& chart, Matcher& matcher,
+                      const PreparedCurve& curve) const override {
+    return observe_by_match(chart, matcher, curve);
+  }
+
+  Outcome average(const Members& members, const PreparedCurve& start, const Options& options,
+                  const MeanOptions& settings) const override {
+    return descend(members, start, options, settings);
   }
 };
 

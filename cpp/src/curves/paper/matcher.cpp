@@ -29,6 +29,17 @@ class PaperMatcher final : public Matcher {
     return swap ? swapped(ordered_match(b, a)) : ordered_match(a, b);
   }
 
+  // The samplers chose z points already.
+  Correspondence points(const PreparedCurve&, const PreparedCurve&,
+                        const Correspondence& path) override {
+    return path;
+  }
+
+  Registration register_to(const PreparedCurve& base, const PreparedCurve& curve) override {
+    const Correspondence found = match(base, curve);
+    return {at_samples_of_a(found, options_), found.rotation};
+  }
+
  private:
   Correspondence ordered_match(const PreparedCurve& a, const PreparedCurve& b) const {
     double size_a = size_of(a.samples()), size_b = size_of(b.samples()), unit = 1;
@@ -70,7 +81,8 @@ class PaperMatcher final : public Matcher {
   }
 
   std::vector<Shift> starts(const Matrix& a, const Matrix& b) const {
-    const AlignmentOptions freedoms{options_.mirror, options_.rotate, options_.reverse};
+    const AlignmentOptions freedoms{options_.mirror, options_.rotate, options_.reverse,
+                                    options_.same_start, options_.max_rotation};
     if (options_.thorough && !uniform()) return all_shifts(a, b, closed_, freedoms);
     return {nearest_shift(a, b, closed_, kFrame, freedoms)};
   }

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "curves/freedom.hpp"
+
 namespace flexform::curves {
 namespace {
 
@@ -75,11 +77,11 @@ CanonicalSamples least_from(const Polyline& curve, double start, Index count,
     }
   };
   for (const bool reversed : {false, true}) {
-    if (reversed && !options.reverse) break;
+    if (reversed && !may_reverse(options)) break;
     if (reversed) points.bottomRows(count - options.closed).colwise().reverseInPlace();
-    Matrix axes = options.rotate ? axes_of(points, options.mirror) : Matrix::Identity(n, n);
+    Matrix axes = turns_freely(options) ? axes_of(points, options.mirror) : Matrix::Identity(n, n);
     offer(axes, reversed);
-    if (options.mirror && !options.rotate) {
+    if (options.mirror && !turns_freely(options)) {
       axes(0, 0) = -1;
       offer(axes, reversed);
     }
@@ -90,7 +92,8 @@ CanonicalSamples least_from(const Polyline& curve, double start, Index count,
 }  // namespace
 
 CanonicalSamples canonical_samples(const Polyline& curve, Index count, const Options& options) {
-  const std::vector<double> starts = options.closed ? curve.farthest_vertices() : std::vector{0.0};
+  const std::vector<double> starts =
+      options.closed && !options.same_start ? curve.farthest_vertices() : std::vector{0.0};
   CanonicalSamples least = least_from(curve, starts[0], count, options);
   if (starts.size() == 1) return least;
 

@@ -12,6 +12,7 @@ struct CanonicalSamples {
   Matrix axes;
   double start = 0;
   bool reversed = false;
+  Scalars offsets = {};  // as in Placement
 };
 
 // Of the starts, directions and mirror images that the options make equal, the lexicographically

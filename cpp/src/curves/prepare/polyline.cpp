@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <string>
 
@@ -65,6 +66,19 @@ double polygon_length(MatrixView points, bool closed) {
   return length;
 }
 
+Projection project(const Matrix& vertices, const Vector& point) {
+  Projection best{0, 0, std::numeric_limits<double>::infinity()};
+  for (Index i = 0; i + 1 < vertices.rows(); ++i) {
+    const auto edge = vertices.row(i + 1) - vertices.row(i);
+    const auto offset = point.transpose() - vertices.row(i);
+    const double squared = edge.squaredNorm();
+    const double along = squared > 0 ? std::clamp(offset.dot(edge) / squared, 0.0, 1.0) : 0;
+    const double gap = (offset - along * edge).norm();
+    if (gap < best.gap) best = {i, along, gap};
+  }
+  return best;
+}
+
 Polyline::Polyline(MatrixView points, bool closed) : closed_(closed) {
   check_points(points, closed);
   with_dimension(points.cols(), [&](auto n) { take_vertices<n>(points); });
@@ -108,13 +122,19 @@ void Polyline::take_vertices(MatrixView points) {
 }
 
 Vectors Polyline::sample(Index count, double start) const {
-  const Index n = vertices_.cols(), last_edge = vertices_.rows() - 2;
   const double spacing = 1.0 / static_cast<double>(closed_ ? count : count - 1);
-  Vectors samples(count, n);
+  Scalars positions(count);
+  for (Index k = 0; k < count; ++k) positions[k] = start + static_cast<double>(k) * spacing;
+  return points_at(positions);
+}
+
+Vectors Polyline::points_at(const Scalars& positions) const {
+  const Index n = vertices_.cols(), last_edge = vertices_.rows() - 2;
+  Vectors samples(positions.size(), n);
   Index edge = 0;
-  for (Index k = 0; k < count; ++k) {
-    double at = start + static_cast<double>(k) * spacing;
-    if (closed_ && at >= 1) at -= 1;
+  for (Index k = 0; k < positions.size(); ++k) {
+    double at = positions[k];
+    while (closed_ && at >= 1) at -= 1;
     if (at < arc_[edge]) edge = 0;
     // Most moves are short; the search keeps a curve of millions of points from being walked.
     for (int step = 0; step < 4 && edge < last_edge && arc_[edge + 1] <= at; ++step) ++edge;
@@ -128,6 +148,11 @@ Vectors Polyline::sample(Index count, double start) const {
     }
   }
   return samples;
+}
+
+Polyline::Nearest Polyline::nearest(const Vector& point) const {
+  const Projection found = project(vertices_, (point - centre_) / length_);
+  return {arc_[found.edge] + found.along * (arc_[found.edge + 1] - arc_[found.edge]), found.gap};
 }
 
 std::vector<double> Polyline::farthest_vertices() const {

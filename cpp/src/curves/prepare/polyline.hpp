@@ -13,6 +13,15 @@ void check_points(MatrixView points, bool closed);
 // The length of the polygon through `points`.
 double polygon_length(MatrixView points, bool closed);
 
+struct Projection {
+  Index edge;
+  double along;  // as a share of that edge
+  double gap;
+};
+
+// The nearest point to `point` on the open polygon through `vertices`.
+Projection project(const Matrix& vertices, const Vector& point);
+
 // A polygon of unit length with its arc-length centroid at the origin.
 class Polyline {
  public:
@@ -24,6 +33,15 @@ class Polyline {
 
   // `count` points at equal steps of arc length: from end to end, or once around from `start`.
   Vectors sample(Index count, double start) const;
+
+  // The points at these arc lengths, which are quickest in rising order and are never negative.
+  Vectors points_at(const Scalars& positions) const;
+
+  struct Nearest {
+    double position, gap;  // as shares of the length
+  };
+  // `point` is in the input's pose and units.
+  Nearest nearest(const Vector& point) const;
 
   // The arc lengths of the vertices farthest from the centroid, ties included.
   std::vector<double> farthest_vertices() const;

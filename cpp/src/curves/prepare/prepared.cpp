@@ -7,10 +7,9 @@
 
 #include "curves/algorithm.hpp"
 #include "curves/detail/texture.hpp"
-#include "curves/prepare/canonical.hpp"
-#include "curves/prepare/polyline.hpp"
+#include "curves/freedom.hpp"
 #include "curves/prepare/resampling.hpp"
-#include "curves/prepare/smoothing.hpp"
+#include "curves/prepare/sampling.hpp"
 #include "curves/tolerances.hpp"
 
 namespace flexform::curves {
@@ -18,83 +17,40 @@ namespace {
 
 using State = PreparedCurve::State;
 
-// Copies of a curve then have equal samples, so that ties between paths break the same way.
-constexpr double kRounding = 1 << 30;
+// Far beyond any value of a curve of unit length.
+constexpr double kLargestValue = 1e6;
+constexpr double kLengthTolerance = 1e-4;
 
-// The curve is first read densely, to smooth it and to measure its texture. This many dense
-// segments make one of the samples': an even number, so that midpoints are among the points.
-Index density(const Options& options) {
-  const Index segments = segment_count(options);
-  return 2 * std::max<Index>(2, (texture_segments(options.closed) / 2 + segments - 1) / segments);
+bool holds(MatrixView values, Index rows, Index columns) {
+  return values.rows() == rows && values.cols() == columns &&
+         (values.array().abs() < kLargestValue).all();
 }
 
-Index dense_count(const Options& options) {
-  return density(options) * segment_count(options) + !options.closed;
+bool is_sound(const Placement& placement, Index z, Index n) {
+  const Vector& offsets = placement.offsets;
+  const bool rising = offsets.allFinite() && std::is_sorted(offsets.begin(), offsets.end());
+  return holds(placement.axes, n, n) && placement.centre.size() == n &&
+         placement.centre.allFinite() && std::isfinite(placement.start) &&
+         std::isfinite(placement.length) && placement.length > 0 && rising &&
+         (offsets.size() == 0 || offsets.size() == z);
 }
 
-Index texture_channels(const Options& options) {
-  return algorithm_of(options).preparation().texture ? kTextureChannels : 0;
-}
-
-Index midpoint_count(const Options& options) {
-  return algorithm_of(options).preparation().midpoints ? segment_count(options) : 0;
-}
-
-Matrix every_row(const Vectors& points, Index first, Index stride, Index count) {
-  return points(Eigen::seqN(first, count, stride), Eigen::indexing::all);
-}
-
-// Centres the samples and gives them unit length, without moving them on the input.
-void normalise(State& state, bool closed) {
-  const double length = polygon_length(state.samples, closed);
-  const Matrix centre = state.samples.colwise().mean();
-  for (Matrix* points : {&state.samples, &state.midpoints}) {
-    *points = (points->rowwise() - centre.row(0)) / length;
-  }
-  Placement& placement = state.placement;
-  placement.centre += placement.length * centre.lazyProduct(placement.axes).transpose();
-  placement.length *= length;
-}
-
-State resample(MatrixView points, const Options& options) {
-  validate(options);
-  const Polyline curve(points, options.closed);
-  const CanonicalSamples dense = canonical_samples(curve, dense_count(options), options);
-  const Index stride = density(options);
-
-  State state;
-  const double sigma = algorithm_of(options).preparation().smoothing * stride;
-  state.samples = smooth(dense.points, sigma, options.closed ? Ends::wrap : Ends::extend, stride);
-  if (polygon_length(state.samples, options.closed) < 1e-6) {
-    throw std::invalid_argument(
-        "the curve doubles back so often that its samples coincide; "
-        "use more samples");
-  }
-  state.midpoints = every_row(dense.points, stride / 2, stride, midpoint_count(options));
-  state.texture = texture_channels(options) > 0 ? measure_texture(dense.points, options)
-                                                : Texture(options.samples, 0);
-  state.placement = {curve.centre(), curve.length(), dense.axes, dense.start, dense.reversed};
-  normalise(state, options.closed);
-  for (Matrix* values : {&state.samples, &state.midpoints}) {
-    // Adding zero turns -0 into 0.
-    *values = (values->array() * kRounding).rint() / kRounding + 0.0;
-  }
-  return state;
+bool is_sound(const Landmarks& landmarks, Index n, const Options& options) {
+  const auto at = landmarks.at.array();
+  return at.size() == 0 ||
+         (algorithm_of(options).preparation().takes_landmarks && 2 * at.size() <= options.samples &&
+          holds(landmarks.points, at.size(), n) && (at >= 0 && at <= segment_count(options)).all());
 }
 
 void check_state(const State& state, const Options& options) {
   const Index z = options.samples, n = state.samples.cols();
-  const Placement& placement = state.placement;
-  const auto holds = [](const Matrix& values, Index rows, Index columns) {
-    return values.rows() == rows && values.cols() == columns && (values.array().abs() < 1e6).all();
-  };
-  const bool sound =
-      n >= 2 && n <= kMostDimensions && holds(state.samples, z, n) && state.texture.rows() == z &&
-      state.texture.cols() == texture_channels(options) && (state.texture.array() > -128).all() &&
-      holds(state.midpoints, midpoint_count(options), n) && holds(placement.axes, n, n) &&
-      placement.centre.size() == n && placement.centre.allFinite() &&
-      std::isfinite(placement.start) && std::isfinite(placement.length) && placement.length > 0 &&
-      std::abs(polygon_length(state.samples, options.closed) - 1) < 1e-4;
+  const Index channels = algorithm_of(options).preparation().texture ? kTextureChannels : 0;
+  const bool sound = n >= 2 && n <= kMostDimensions && holds(state.samples, z, n) &&
+                     state.texture.rows() == z && state.texture.cols() == channels &&
+                     (state.texture.array() > -128).all() &&
+                     holds(state.midpoints, midpoint_count(options), n) &&
+                     is_sound(state.placement, z, n) && is_sound(state.landmarks, n, options) &&
+                     std::abs(polygon_length(state.samples, options.closed) - 1) < kLengthTolerance;
   if (!sound) throw std::invalid_argument("the prepared curve is damaged, or is another metric's");
 }
 
@@ -107,7 +63,10 @@ struct PreparedCurve::Contents {
 };
 
 PreparedCurve::PreparedCurve(MatrixView points, const Options& options)
-    : PreparedCurve(resample(points, options), options) {}
+    : PreparedCurve(points, Matrix(), options) {}
+
+PreparedCurve::PreparedCurve(MatrixView points, MatrixView landmarks, const Options& options)
+    : PreparedCurve(sample_curve(points, landmarks, options), options) {}
 
 PreparedCurve::PreparedCurve(State state, const Options& options) {
   validate(options);
@@ -118,7 +77,7 @@ PreparedCurve::PreparedCurve(State state, const Options& options) {
 }
 
 PreparedCurve PreparedCurve::from_samples(MatrixView points, Texture texture,
-                                          const Options& options) {
+                                          const Options& options, const Vector& landmarks_at) {
   validate(options);
   check_points(points, options.closed);
   if (points.rows() != options.samples) {
@@ -133,6 +92,10 @@ PreparedCurve PreparedCurve::from_samples(MatrixView points, Texture texture,
     state.midpoints.row(i) = (points.row(i) + points.row((i + 1) % points.rows())) / 2;
   }
   normalise(state, options.closed);
+  if (!landmarks_at.allFinite()) throw std::invalid_argument("the landmarks must be finite");
+  state.landmarks = {
+      landmarks_at,
+      read_smoothly(state.samples, {landmarks_at.begin(), landmarks_at.end()}, options.closed)};
   return {std::move(state), options};
 }
 
@@ -150,7 +113,8 @@ Matrix PreparedCurve::place(MatrixView canonical) const {
 bool PreparedCurve::suits(const Options& other) const {
   const Options& own = options();
   return own.closed == other.closed && own.samples == other.samples && own.method == other.method &&
-         own.mirror == other.mirror && own.rotate == other.rotate && own.reverse == other.reverse;
+         own.mirror == other.mirror && turns_freely(own) == turns_freely(other) &&
+         own.same_start == other.same_start && own.reverse == other.reverse;
 }
 
 }  // namespace flexform::curves

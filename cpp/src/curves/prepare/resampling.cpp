@@ -3,23 +3,42 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curves/prepare/smoothing.hpp"
+
 namespace flexform::curves {
+
+double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {
+  const auto next = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
+  const double span = x[next] - x[next - 1];
+  return span > 0 ? y[next - 1] + (at - x[next - 1]) / span * (y[next] - y[next - 1]) : y[next];
+}
 
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) {
   const Index count = values.rows();
   Matrix rows(static_cast<Index>(at.size()), values.cols());
   for (Index k = 0; k < rows.rows(); ++k) {
-    double position = at[k];
-    if (!closed) {
-      position = std::clamp(position, 0.0, static_cast<double>(count - 1));
-    } else if (position < 0 || position >= count) {
-      position -= count * std::floor(position / count);
-    }
-    const Index from = std::min(static_cast<Index>(position), count - 1);
+    const auto [from, t] = locate(at[k], count, closed);
     const Index to = from + 1 < count ? from + 1 : 0;
-    const double t = position - static_cast<double>(from);
     for (Index c = 0; c < values.cols(); ++c) {
       rows(k, c) = values(from, c) + t * (values(to, c) - values(from, c));
+    }
+  }
+  return rows;
+}
+
+// Catmull-Rom. Past an open end, the points are reflected through it.
+Matrix read_smoothly(const Matrix& points, const std::vector<double>& at, bool closed) {
+  const Index count = points.rows(), n = points.cols();
+  const Matrix padded = pad(points, 2, closed ? Ends::wrap : Ends::extend);
+  Matrix rows(static_cast<Index>(at.size()), n);
+  for (Index k = 0; k < rows.rows(); ++k) {
+    const auto [from, t] = locate(at[k], count, closed);
+    const double s = 1 - t;
+    const double before = -t * s * s / 2, first = s * (1 + t - 1.5 * t * t);
+    const double second = t * (1 + s - 1.5 * s * s), after = -s * t * t / 2;
+    const double* p = padded.data() + (from + 1) * n;
+    for (Index c = 0; c < n; ++c) {
+      rows(k, c) = before * p[c] + first * p[n + c] + second * p[2 * n + c] + after * p[3 * n + c];
     }
   }
   return rows;
@@ -42,7 +61,7 @@ Matrix dense_points(const PreparedCurve& curve) {
 
 Matrix read_points(const PreparedCurve& curve, const std::vector<double>& at) {
   if (curve.state().midpoints.rows() == 0) {
-    return read_rows(curve.samples(), at, curve.options().closed);
+    return read_smoothly(curve.samples(), at, curve.options().closed);
   }
   std::vector<double> doubled(at);
   for (double& position : doubled) position *= 2;

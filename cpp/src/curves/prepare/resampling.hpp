@@ -1,6 +1,8 @@
 // Values between the samples of a curve.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "flexform/curves/prepared.hpp"
@@ -10,8 +12,31 @@ namespace flexform::curves {
 // Between the samples, and from the last back to the first if the curve is closed.
 inline int segment_count(const Options& options) { return options.samples - !options.closed; }
 
+struct Location {
+  Index sample;
+  double beyond;  // from 0 to 1
+};
+
+// Where a fractional sample number falls among `count` samples. It wraps around if `closed`.
+inline Location locate(double at, Index count, bool closed) {
+  const auto size = static_cast<double>(count);
+  if (!closed) {
+    at = std::clamp(at, 0.0, size - 1);
+  } else if (at < 0 || at >= size) {
+    at -= size * std::floor(at / size);
+  }
+  const Index sample = std::min(static_cast<Index>(at), count - 1);
+  return {sample, at - static_cast<double>(sample)};
+}
+
+// The piecewise-linear function through (x, y), where x never falls.
+double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at);
+
 // The rows of `values` at fractional sample numbers, which wrap around if `closed`.
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);
+
+// The same on a cubic through the points. Straight lines would shrink the curve between samples.
+Matrix read_smoothly(const Matrix& points, const std::vector<double>& at, bool closed);
 
 // The rows of `values` at the ends of `segments` equal steps.
 Matrix read_evenly(MatrixView values, Index segments, bool closed);

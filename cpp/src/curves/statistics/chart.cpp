@@ -34,10 +34,6 @@ Chart::Chart(PreparedCurve base, const Options& options)
       space_(algorithm_of(options).make_tangent_space(base_.samples(), base_.placement().length,
                                                       options)) {}
 
-Registration Chart::read(const Correspondence& match) const {
-  return {at_samples_of_a(match, options_), match.rotation, match.geodesic_length};
-}
-
 Matrix Chart::points(const PreparedCurve& curve, const Registration& registration) const {
   const Matrix points = centred(read_points(curve, registration.at));
   const double scale = options_.keep_size ? curve.placement().length / base_.placement().length

@@ -18,12 +18,6 @@ void check_base(const Metric& metric, const PreparedCurve& base);
 // A matcher for each worker of a parallel loop over `tasks`.
 std::vector<std::unique_ptr<Matcher>> make_matchers(const Options& options, std::size_t tasks);
 
-struct Registration {
-  std::vector<double> at;  // where the base's samples fall on the curve
-  Matrix rotation;         // turns the curve's samples to face the base's
-  double length = 0;       // of the geodesic
-};
-
 class Chart {
  public:
   Chart(PreparedCurve base, const Options& options);
@@ -31,7 +25,6 @@ class Chart {
   const PreparedCurve& base() const { return base_; }
   const TangentSpace& space() const { return *space_; }
 
-  Registration read(const Correspondence& match) const;
   // The points that were read, in the frame of the base's samples and ready for space().
   Matrix points(const PreparedCurve& curve, const Registration& registration) const;
 

@@ -4,7 +4,10 @@
 #include <string>
 
 #include "core/job.hpp"
+#include "core/pair_matrix.hpp"
+#include "curves/freedom.hpp"
 #include "curves/motions/frames.hpp"
+#include "curves/pose.hpp"
 #include "curves/prepare/polyline.hpp"
 #include "curves/prepare/resampling.hpp"
 #include "curves/statistics/chart.hpp"
@@ -67,12 +70,14 @@ Matrix transfer(const Metric& metric, const PreparedCurve& source, const Prepare
   const Job job(execution);
   const auto matcher = algorithm_of(options).make_matcher(options);
   const Chart at_source(source, options), at_target(target, options);
-  const Matrix moved = at_source.points(deformed, at_source.read(matcher->match(source, deformed)));
+  const Matrix moved = at_source.points(deformed, matcher->register_to(source, deformed));
 
   // Both ends of the deformation are read at the target's samples, and so leave those in place.
-  const Registration registration = at_target.read(matcher->match(target, source));
+  const Registration registration = matcher->register_to(target, source);
   const auto seen_from_target = [&](const Matrix& points) -> Matrix {
-    const Matrix read = read_rows(points, registration.at, options.closed);
+    const Matrix read = algorithm_of(options).preparation().midpoints
+                            ? read_rows(points, registration.at, options.closed)
+                            : read_smoothly(points, registration.at, options.closed);
     const double scale = options.keep_size ? source.placement().length / target.placement().length
                                            : at_target.space().fit(read);
     return scale * read.lazyProduct(registration.rotation.transpose());
@@ -93,10 +98,53 @@ Matrix log(const Metric& metric, const PreparedCurve& base,
   const auto matchers = make_matchers(options, curves.size());
   Matrix vectors(curves.size(), chart.space().size());
   for_each_shape(curves.size(), [&](std::size_t i, int worker) {
-    const Registration registration = chart.read(matchers[worker]->match(base, curves[i]));
+    const Registration registration = matchers[worker]->register_to(base, curves[i]);
     vectors.row(i) = chart.space().log(chart.points(curves[i], registration)).transpose();
   });
   return vectors;
+}
+
+Matrix geodesic_lengths(const Metric& metric, const std::vector<PreparedCurve>& bases,
+                        const std::vector<PreparedCurve>& curves, const Execution& execution) {
+  if (!bases.empty()) {
+    metric.check(bases, bases[0].dimension());
+    metric.check(curves, bases[0].dimension());
+  }
+  const Options options = without_detail(metric.options());
+  const Algorithm& algorithm = algorithm_of(options);
+  std::vector<Chart> charts;
+  for (const PreparedCurve& base : bases) charts.emplace_back(base, options);
+  return pair_matrix({bases.size(), curves.size()}, execution, [&] {
+    const std::shared_ptr<Matcher> matcher = algorithm.make_matcher(options);
+    return [&, matcher](std::size_t i, std::size_t j) {
+      return algorithm.observe(charts[i], *matcher, curves[j]).length;
+    };
+  });
+}
+
+std::vector<Matrix> aligned_points(const Metric& metric, const PreparedCurve& base,
+                                   const std::vector<PreparedCurve>& curves,
+                                   const Execution& execution) {
+  check_base(metric, base);
+  metric.check(curves, base.dimension());
+  require_memory(2 * bytes_of(static_cast<double>(curves.size()), base.samples().size()),
+                 "the aligned points");
+  const Options options = without_detail(metric.options());
+  const Job job(execution, curves.size());
+  const auto matchers = make_matchers(options, curves.size());
+  std::vector<Matrix> aligned(curves.size());
+  for_each_shape(curves.size(), [&](std::size_t i, int worker) {
+    Registration registration = matchers[worker]->register_to(base, curves[i]);
+    const Matrix points = centred(read_points(curves[i], registration.at));
+    // The match turned the chords to face the base's. Procrustes coordinates turn the points.
+    Matrix covariance = base.samples().transpose().lazyProduct(points);
+    Matrix& rotation = registration.rotation;
+    best_pose(covariance, {lie::determinant(rotation) < 0, largest_turn(options)}, rotation);
+    const double scale = options.keep_size ? curves[i].placement().length : 1 / points.norm();
+    aligned[i] =
+        points.lazyProduct(Matrix(scale * rotation.transpose().lazyProduct(base.placement().axes)));
+  });
+  return aligned;
 }
 
 std::vector<Matrix> exp(const Metric& metric, const PreparedCurve& base, MatrixView vectors,

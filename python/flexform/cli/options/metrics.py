@@ -31,6 +31,8 @@ CURVE_METRIC = section(
     ("--rotate/--no-rotate", None, "A rotated curve is the same shape. [yes]"),
     ("--reverse/--no-reverse", None, "A curve that runs the other way is the same. [yes]"),
     ("--keep-size", None, "Size counts; distances are in the input's units."),
+    ("--same-start", None, "The curves' first points correspond."),
+    ("--max-rotation DEGREES", float, "The most that a curve may be turned to face another."),
     ("--detail WEIGHT", float, "The weight of local detail. [1]"),
     ("--thorough", None, "Search more starts and a wider window."),
 )

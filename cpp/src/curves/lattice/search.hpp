@@ -1,0 +1,52 @@
+// The search for a path when nothing is pinned: candidates are compared on a coarse lattice, and
+// the best go on to the full one.
+#pragma once
+
+#include <vector>
+
+#include "curves/lattice/candidates.hpp"
+#include "curves/lattice/path_cost.hpp"
+
+namespace flexform::curves {
+
+struct Effort {
+  Breadth breadth;
+  double window;          // the half-width of a band, as a share of the curve
+  std::size_t finalists;  // how many candidates may go on to the full lattice,
+  double margin, slack;   // if their coarse cost a segment is below margin x the least + slack
+  int passes;             // each refits the rotation, and ties a closed path elsewhere
+  bool exhaustive;        // no candidate is dropped for being like another
+};
+
+class Search {
+ public:
+  Search(const Options& options, const StepCost& cost, const Effort& effort, int dimension);
+
+  // The cheapest path. It lasts until the next call.
+  const Correspondence& best(const PreparedCurve& a, const PreparedCurve& b);
+  // A path for each finalist.
+  std::vector<Correspondence> rivals(const PreparedCurve& a, const PreparedCurve& b);
+
+ private:
+  void choose_finalists(const Pair& pair);
+  // Finds a candidate's cost on the coarse lattice. `to_beat` is the least such cost so far.
+  void screen(const Pair& pair, Alignment& candidate, double to_beat);
+  bool start_alike(const Alignment& x, const Alignment& y) const;
+  // Runs a coarse alignment on the full lattice, and keeps its path if that is the best so far.
+  void run_in_full(const Pair& pair, Alignment alignment);
+  void take_diagonal();
+  // Makes result_ from the best path.
+  void record(const Pair& pair);
+
+  Options options_;
+  Effort effort_;
+  CandidateFinder finder_;
+  Lattice coarse_, fine_, start_;
+  PathCost path_cost_;
+  std::vector<Alignment> finalists_;
+  Alignment best_;
+  std::vector<Node> path_;
+  Correspondence result_;
+};
+
+}  // namespace flexform::curves
