@@ -15,7 +15,7 @@ ON_SCREEN = RING * [1, -1]
 
 
 def text(rows, header=""):
-    return header + "".join(",".join(map(str, row)) + "\n" for row in np.asarray(rows, object))
+    return header + "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def labelme(picture):
@@ -268,3 +268,45 @@ def test_a_ring_is_not_a_disc_without_a_word(read, tmp_path):
     assert read.curves(tmp_path / "f").notes == {
         "ring": "it has holes, which its outline leaves out"
     }
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        " ,Area,Mean,Min,Max",
+        " ,Mean,Min,Max,IntDen",
+        "label,area,centroid-0,centroid-1",
+        "label,centroid-0,centroid-1",
+        " ,X,Y,Circ.,Feret",
+        "Frame,Area,X,Y",
+        "Centroid X µm,Centroid Y µm,Nucleus: Area",
+        "ImageNumber,ObjectNumber,AreaShape_Area,AreaShape_Compactness",
+    ],
+)
+def test_results_beside_images_are_listed(write, tmp_path, rng, header):
+    save(tmp_path / "f/a.png", mask())
+    cells = rng.uniform(1, 99, (12, header.count(","))).round(2)
+    numbers = np.arange(12) // (4 if header.startswith(("Frame", "Image")) else 1) + 1
+    write("f/Results.csv", text(zip(numbers, *cells.T, strict=True), f"{header}\n"))
+    with pytest.warns(ff.io.ReadWarning):
+        assert list(ff.read_curves(tmp_path / "f").skipped) == ["Results.csv"]
+
+
+def test_prose_beside_tables_is_listed(write, tmp_path):
+    write("f/a.txt", text(RING))
+    write(
+        "f/notes.txt",
+        "Scanned in 2019 at 300 dpi.\nSee\nLeaves 3 and 4 were torn, as were 7 and 9.\n",
+    )
+    with pytest.warns(ff.io.ReadWarning, match="notes.txt: it has no columns"):
+        assert ff.read_curves(tmp_path / "f", closed=True).names == ["a"]
+
+
+def test_pixels_listed_row_by_row(write):
+    with pytest.raises(ReadError, match="not in order"):
+        ff.read_curves(write("a.csv", text(np.argwhere(mask()), "row,col\n")), closed=True)
+
+
+def test_a_picture_with_its_colours_first(asks, tmp_path, rng):
+    np.save(tmp_path / "a.npy", np.uint8(200 - 150 * coverage() + rng.normal(0, 3, (3, 180, 200))))
+    assert gap(asks(tmp_path / "a.npy", "layout", "rgb,rows,columns", closed=True)[0], blob()) < 1

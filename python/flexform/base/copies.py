@@ -18,6 +18,7 @@ _NEAR = 0.003  # the RMS gap between near copies, as a share of their RMS radius
 _ALIKE = 0.01  # the most by which their outward measures then differ, as a share of the same
 _PROBES = 64
 _CANDIDATES = 4
+_BATCH = 1000
 SAME_SHAPE = 1e-5  # of the largest distance. A moved, turned or rescaled copy is well within it.
 
 
@@ -39,7 +40,7 @@ def find_copies(shapes: Sequence[Any], closed: bool | None) -> dict[int, tuple[i
         positions = list(firsts.values())
         curves = [np.asarray(shapes[i], dtype=np.float64) for i in positions]
         with np.errstate(all="ignore"):
-            near = _near_copies([np.vstack([c, c[:1]]) if closed else c for c in curves])
+            near = _near_copies([np.concatenate([c, c[:1]]) if closed else c for c in curves])
         copies |= {positions[copy]: (positions[first], False) for copy, first in near.items()}
     return copies
 
@@ -69,11 +70,11 @@ def distinct(matrix: Floats, resolution: float, among: NDArray[np.bool_]) -> NDA
 def _near_copies(curves: list[Floats]) -> dict[int, int]:
     from scipy.spatial import KDTree
 
-    probes = np.array([_probes(curve) for curve in curves])
+    batches = [_outward_forms(curves[i : i + _BATCH]) for i in range(0, len(curves), _BATCH)]
+    probes, boxes = map(np.concatenate, zip(*batches, strict=True))
     centres = probes.mean(axis=1)
     probes -= centres[:, None]
     radii = np.sqrt(np.square(probes).sum(axis=2).mean(axis=1))
-    boxes = np.array([[curve.min(axis=0), curve.max(axis=0)] for curve in curves])
     extents = (boxes[:, 1] - boxes[:, 0]) / radii[:, None]
     spread = np.einsum("cpi,cpj->cij", probes, probes) / _PROBES / radii[:, None, None] ** 2
     shapes = extents / 2, (boxes.mean(axis=1) - centres) / radii[:, None], spread[:, 0]
@@ -86,17 +87,27 @@ def _near_copies(curves: list[Floats]) -> dict[int, int]:
             gaps = (
                 _gap(probes[a], curves[b] - centres[b]) for a, b in ((copy, first), (first, copy))
             )
-            if all(gap <= _NEAR * radii[copy] for gap in gaps):
+            in_step = np.square(probes[copy] - probes[first]).sum(axis=1).mean() ** 0.5
+            if in_step <= _NEAR * radii[copy] or all(gap <= _NEAR * radii[copy] for gap in gaps):
                 copies[copy] = copies.get(first, first)
                 break
     return copies
 
 
-def _probes(curve: Floats) -> Floats:
-    """Points at equal steps along a curve."""
-    along = np.r_[0, np.cumsum(np.sqrt(np.square(np.diff(curve, axis=0)).sum(axis=1)))]
-    places = (np.arange(_PROBES) + 0.5) * (along[-1] / _PROBES)
-    return np.column_stack([np.interp(places, along, axis) for axis in curve.T])
+def _outward_forms(curves: list[Floats]) -> tuple[Floats, Floats]:
+    """For each curve, points at equal steps along it and the two corners of its box."""
+    points, ends = np.concatenate(curves), np.cumsum([len(curve) for curve in curves])
+    starts = np.r_[0, ends[:-1]]
+    steps = np.r_[0, np.sqrt(np.square(np.diff(points, axis=0)).sum(axis=1))]
+    steps[starts] = 0
+    # Curve k runs from k to k + 1, so that one interpolation serves them all.
+    along = np.cumsum(
+        np.nan_to_num(steps / np.repeat(np.add.reduceat(steps, starts), ends - starts))
+    )
+    places = along[starts, None] + (np.arange(_PROBES) + 0.5) / _PROBES
+    probes = np.stack([np.interp(places, along, axis) for axis in points.T], axis=-1)
+    corners = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+    return probes, np.stack(corners, axis=1)
 
 
 def _gap(probes: Floats, curve: Floats) -> float:

@@ -88,6 +88,8 @@ def assign_labels(
     """One label a shape, as ``read_curves`` describes, and notes on them by position."""
     if isinstance(labels, LabelTable):
         texts = labels.labels()
+    elif options.label_column and labels is not None:
+        raise ValueError("label_column needs a table of labels, or the shapes' own columns")
     elif options.label_column:
         texts = own_column(entries, options.label_column)
     elif labels is None:

@@ -11,6 +11,11 @@ from flexform.io.limits import MAX_RINGS, check_limit
 from flexform.io.options import Options
 from flexform.io.records import Found
 
+GEOMETRIES = (  # of GeoJSON
+    *("Point", "MultiPoint", "LineString", "MultiLineString"),
+    *("Polygon", "MultiPolygon", "GeometryCollection"),
+)
+
 
 def from_screen(points: Any) -> Floats:
     """Screen coordinates have y pointing down. Turning it up keeps a shape's handedness."""

@@ -46,13 +46,15 @@ def read_text(path: Path, encoding: str) -> str:
 
 def read_json(path: Path, encoding: str) -> Any:
     try:
-        return json.loads(read_text(path, encoding), object_pairs_hook=_without_repeats)
+        # Without a hook in Python, the parser would not hear Ctrl-C.
+        text = read_text(path, encoding)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=lambda s: float(s))
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not valid JSON: {error}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of a key given twice, ``json`` would drop the first value. This hook also hears Ctrl-C."""
+    """Of a key given twice, ``json`` would drop the first value."""
     items = dict(pairs)
     if len(items) < len(pairs) and (lost := [key for key, value in pairs if items[key] != value]):
         raise ValueError(f"it gives {lost[0][:40]!r} twice, with different values")

@@ -125,5 +125,5 @@ def test_chain_codes(write):
 def test_streamlines(tmp_path, suffix):
     fibres = ff.datasets.make_space_curves(2, 2).shapes
     tracts = nibabel.streamlines.Tractogram(fibres, affine_to_rasmm=np.eye(4))
-    nibabel.streamlines.save(tracts, tmp_path / f"a.{suffix}")
+    nibabel.streamlines.save(tracts, str(tmp_path / f"a.{suffix}"))
     np.testing.assert_allclose(ff.read_curves(tmp_path / f"a.{suffix}"), fibres, atol=1e-4)

@@ -65,9 +65,9 @@ def test_rois_of_each_kind(tmp_path):
     def roi(name, kind, **fields):
         return ImagejRoi(name=name, roitype=kind, left=10, top=20, right=50, bottom=40, **fields)
 
-    def through(name, kind, points, options=ROI_OPTIONS.NONE):
+    def through(name, kind, points, options=0):
         result = ImagejRoi.frompoints(points, name=name)
-        result.roitype, result.options = kind, options
+        result.roitype, result.options = kind, ROI_OPTIONS(options)
         return result
 
     def ring(corners):

@@ -71,4 +71,6 @@ def _is_from_qupath(feature: dict[str, Any]) -> bool:
     properties = feature.get("properties") or {}
     kind = properties.get("objectType", properties.get("object_type"))
     old = _QUPATH_CLASS.fullmatch(str(feature.get("id"))) or "isLocked" in properties
-    return kind in _QUPATH_TYPES or bool(old)
+    classification = properties.get("classification")
+    coloured = isinstance(classification, dict) and {"color", "colorRGB"} & classification.keys()
+    return kind in _QUPATH_TYPES or bool(old or coloured)

@@ -6,17 +6,16 @@ from pathlib import Path
 from flexform.io.curves import coco, labelme, slicer
 from flexform.io.curves.nests import curves_in
 from flexform.io.options import Options
+from flexform.io.polygons import GEOMETRIES
 from flexform.io.records import CurveRecord
 from flexform.io.text import read_json
-
-_GEOJSON_KEYS = {"features", "geometry", "geometries", "coordinates"}
 
 
 def read(path: Path, options: Options) -> Iterator[CurveRecord]:
     document = read_json(path, options.encoding)
     head = document[0] if isinstance(document, list) and document else document
     keys = head.keys() if isinstance(head, dict) else set()
-    if "type" in keys and _GEOJSON_KEYS & keys:
+    if "type" in keys and head["type"] in ("FeatureCollection", "Feature", *GEOMETRIES):
         from flexform.io.curves import geojson
 
         return geojson.curves(document, options)

@@ -14,6 +14,7 @@ Layout = tuple[str, ...]
 _LEAST_SIDE = 8  # of an image
 _LEAST_PHOTOGRAPH = 32
 _MOST_DIMENSIONS = 7  # of a curve, unless the user says otherwise
+_PLAIN_BORDER = 0.4  # of the range of a picture's values
 _FLAT = 0.6  # the share of a mask's pixels that equal the next one, at least
 
 
@@ -86,8 +87,10 @@ def _likely_layouts(array: NDArray[Any], options: Options) -> list[Layout]:
     if sorted(array.shape)[1] >= _LEAST_SIDE and (is_image or _holds_pixels(array)):
         return _image_layouts(array)
     curves = _curve_layouts(array)
-    if array.shape[2] == 3 and min(array.shape[:2]) >= _LEAST_SIDE and _has_plain_border(array):
+    if _may_be_picture(array):
         return [("rows", "columns", "rgb"), *curves]
+    if _may_be_picture(np.moveaxis(array, 0, 2)):
+        return [("rgb", "rows", "columns"), ("pages", "rows", "columns"), *curves]
     return curves
 
 
@@ -115,11 +118,13 @@ def _image_layouts(array: NDArray[Any]) -> list[Layout]:
     )
 
 
-def _has_plain_border(array: NDArray[Any]) -> bool:
-    """Whether the first row and column hardly vary, as a background does and no curve."""
+def _may_be_picture(array: NDArray[Any]) -> bool:
+    """Whether it has three colours, whose first row and column hardly vary, as no curve's do."""
+    if array.shape[2] != 3 or min(array.shape[:2]) < _LEAST_SIDE or not array.min() >= 0:
+        return False
     spread = np.ptp(array.astype(np.float64), axis=(0, 1))
     edges = np.concatenate([array[0], array[:, 0]]).astype(np.float64)
-    return array.dtype == np.uint8 or bool((np.ptp(edges, axis=0) < 0.4 * spread).all())
+    return array.dtype == np.uint8 or bool((np.ptp(edges, axis=0) < _PLAIN_BORDER * spread).all())
 
 
 def _curve_layouts(array: NDArray[Any]) -> list[Layout]:

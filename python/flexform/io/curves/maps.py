@@ -13,15 +13,11 @@ from pyproj.exceptions import CRSError
 from flexform.base.types import Floats
 from flexform.io.labels import label_among
 from flexform.io.options import Options
-from flexform.io.polygons import as_points, main_part, without_closing_point
+from flexform.io.polygons import GEOMETRIES, as_points, main_part, without_closing_point
 from flexform.io.records import CurveRecord, Found, LeftOut, hole_notes
 from flexform.io.text import is_missing
 
 PLAIN = "plain"
-GEOMETRIES = (
-    *("Point", "MultiPoint", "LineString", "MultiLineString"),
-    *("Polygon", "MultiPolygon", "GeometryCollection"),
-)
 
 _LONGEST_EDGE = 0.5  # degrees. An edge is straight in degrees (RFC 7946), so bent on the ground.
 _POLE = 89.99

@@ -67,7 +67,11 @@ def _in_list(items: list[Any], options: Options, depth: int) -> Iterator[CurveRe
     def is_point(item: Any) -> bool:
         return isinstance(item, dict) and not _is_nest(item.get("x", [])) and "y" in item
 
-    if any(map(is_point, items)) and not any(map(_is_nest, _values(items))):
+    if (
+        dict in map(type, items)
+        and any(map(is_point, items))
+        and not any(map(_is_nest, _values(items)))
+    ):
         axes = "xyz" if any(isinstance(item, dict) and "z" in item for item in items) else "xy"
         items = [[item.get(a) for a in axes] if isinstance(item, dict) else [] for item in items]
     if not any(isinstance(item, list) and item and not any(map(_is_nest, item)) for item in items):

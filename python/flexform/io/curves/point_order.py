@@ -4,6 +4,8 @@ import numpy as np
 
 from flexform.base.types import Floats
 
+OUT_OF_ORDER = "its points are not in order along the curve; if they are, pass ordered=True"
+
 _LEAST_POINTS = 12
 _DETOUR = 3.0  # times as long as a path through near neighbours
 _RASTER_DETOUR = 1.5  # the same, where the points come row by row

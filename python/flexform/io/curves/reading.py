@@ -10,7 +10,7 @@ import numpy as np
 from flexform.base.collection import Collection
 from flexform.base.files import PathLike
 from flexform.base.types import Floats
-from flexform.io.curves.point_order import is_out_of_order
+from flexform.io.curves.point_order import OUT_OF_ORDER, is_out_of_order
 from flexform.io.finding import Source
 from flexform.io.formats import CURVE_FORMATS
 from flexform.io.labels import CELL_AXES, Labels
@@ -20,6 +20,7 @@ from flexform.io.records import CurveRecord, Found, LeftOut, ReadError
 from flexform.io.sources import Contents, read_contents, source_files
 
 _KINDS = {True: "closed", False: "open"}
+_OVERHANG = 0.02  # of its height: an outline may pass the edge of its image by a little
 _LONG_CHORD = 0.25  # of a curve's length
 
 
@@ -158,8 +159,7 @@ def _if_a_curve(found: Found[Floats], options: Options) -> CurveRecord:
     if found.landmarks is not None and found.landmarks.shape[1:] != found.shape.shape[1:]:
         return LeftOut("its landmarks and its points differ in dimension", bad=True)
     if found.origin == "numbers" and not options.ordered and is_out_of_order(found.shape):
-        cause = "its points are not in order along the curve; if they are, pass ordered=True"
-        return LeftOut(cause, bad=True)
+        return LeftOut(OUT_OF_ORDER, bad=True)
     return found
 
 
@@ -210,7 +210,8 @@ def _suit_numbers_to_screens(contents: Contents[Floats], y_axis: YAxis | None) -
     """Make bare numbers comparable with what was drawn or traced: y up, and no pixel stairs."""
     drawn = next((entry for entry in contents.entries if entry.found.origin == "screen"), None)
     for entry in contents.entries if drawn and y_axis is None else ():
-        if entry.found.origin == "numbers" and (entry.found.shape[:, 1] >= 0).all():
+        y = entry.found.shape[:, 1]
+        if entry.found.origin == "numbers" and y.min() >= -_OVERHANG * y.max():
             raise ReadError(
                 entry.path,
                 "it is read with images, but does not say which way its y points: pass "

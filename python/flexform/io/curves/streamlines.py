@@ -13,5 +13,5 @@ from flexform.io.records import CurveRecord, Found
 
 def read(path: Path, options: Options) -> Iterator[CurveRecord]:
     check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, "bytes")
-    for number, points in enumerate(load(path).streamlines, 1):
+    for number, points in enumerate(load(str(path)).streamlines, 1):
         yield Found(np.array(points, dtype=np.float64), str(number), closed=False, unit="mm")

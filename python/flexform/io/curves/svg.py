@@ -138,7 +138,7 @@ def _size_symbols(root: ElementTree.Element) -> None:
 def _is_painted(shape: Any) -> bool:
     if _NOTHING.fullmatch(str(shape.values.get("opacity"))):
         return False
-    paints = (shape.fill, shape.stroke)
+    paints = (shape.fill, shape.stroke if shape.stroke_width != 0 else None)
     return any(
         paint is not None and paint.value is not None and paint.alpha > 0 for paint in paints
     )

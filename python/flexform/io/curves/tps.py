@@ -13,7 +13,7 @@ from flexform.base.types import Floats
 from flexform.io.curves.digitised import joined, with_remarks
 from flexform.io.options import Options
 from flexform.io.records import CurveRecord, Found, LeftOut
-from flexform.io.text import COMMENT_MARKS, is_missing, is_number, number, read_text
+from flexform.io.text import COMMENT_MARKS, is_missing, is_number, number, numbers, read_text
 
 _KEYWORD = re.compile(r"([A-Za-z]+3?)\s*=\s*(.*)")
 _GROUPS = ("CURVES", "OUTLINES")
@@ -43,7 +43,7 @@ class _Field:
                 f"coordinates, but {len(cells)} follow"
             )
         # "1404,000" cannot be read as thousands here, since tpsDig never groups digits.
-        values = np.array(list(map(number, cells)))
+        values = numbers([cell.replace(",", ".") for cell in cells])
         for first in np.flatnonzero(~np.isfinite(values)):
             if not (may_lack and is_missing(cells[first])):
                 line = [line for line, row in self.rows for _ in row.split()][first]

@@ -11,9 +11,11 @@ from flexform.io.limits import MAX_CONCAVE_CORNERS, check_limit
 def triangles_of(points: Floats, sizes: ArrayLike, corners: ArrayLike) -> Ints:
     """Fans, except for a concave polygon whose fan would reach outside it."""
     triangles = fan_triangles(sizes, corners)
+    if np.max(sizes, initial=3) == 3:
+        return triangles
     counts, flat = as_indices(sizes), as_indices(corners)
     starts, counts = (np.cumsum(counts) - counts)[counts > 2], counts[counts > 2]
-    if len(triangles) == len(counts) or flat.min() < 0 or flat.max() >= len(points):
+    if flat.min() < 0 or flat.max() >= len(points):
         return triangles
     firsts = np.cumsum(counts - 2) - (counts - 2)
     a, b, c = points[triangles.T]

@@ -12,6 +12,8 @@ from flexform.io.meshes.lines import coordinates, read_lines
 from flexform.io.options import Options
 from flexform.io.records import Found
 
+_BLOCK = 100_000  # faces, which bounds the memory that their words take and the wait for Ctrl-C
+
 
 def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     """All objects, groups and materials form one surface, on the file's ``v`` lines."""
@@ -29,11 +31,14 @@ def read(path: Path, options: Options) -> Iterator[Found[Mesh]]:
     if not faces:
         yield Found((points, None))
         return
-    text = re.sub(r"/\S*", "", "\n".join(faces))
-    sizes = [len(face.split()) for face in text.split("\n")]
+    sizes, blocks = [], []
+    for start in range(0, len(faces), _BLOCK):
+        text = re.sub(r"/\S*", "", "\n".join(faces[start : start + _BLOCK]))
+        sizes += [len(face.split()) for face in text.split("\n")]
+        blocks.append(as_indices(np.array(text.split(), dtype=np.float64)))
     if min(sizes) < 3:
         raise ValueError(f"face {sizes.index(min(sizes)) + 1} has fewer than 3 corners")
-    corners = as_indices(np.array(text.split(), dtype=np.float64))
+    corners = np.concatenate(blocks)
     # A negative number counts back from the latest vertex.
     numbers = np.where(corners < 0, corners + np.repeat(vertices_so_far, sizes), corners - 1)
     if (bad := corners[(numbers < 0) | (numbers >= len(points))]).size:

@@ -20,7 +20,10 @@ _POINT_WORDS = {"point", "pt", "coord", "vertex", "landmark", "lm", "node", "ord
 _COUNTING_WORDS = {"id", "index", "idx", "no", "nr", "num", "number"}
 _TIME_WORDS = {"t", "time", "timestamp", "datetime", "frame", "step"}
 _CLOCK_WORDS = {*_TIME_WORDS, "s", "sec", "second", "seconds", "minute", "hour", "day", "date"}
-_SIZE_WORDS = {"area", "perim", "perimeter"}
+_SIZE_WORDS = {
+    *("area", "perim", "perimeter", "feret", "major", "circ", "circularity", "solidity"),
+    *("eccentricity", "volume"),
+}
 _CENTRE_WORDS = {"center", "centre", "centroid"}
 _NUMBERED = re.compile(r"(raw[ _]?coord|proc[ _]?coord|coord|v|var|column)[ _.]?(\d{1,6})", re.I)
 _DEGREES = ({"lon", "long", "lng", "longitude"}, {"lat", "latitude"})
@@ -88,12 +91,16 @@ def position_of(choice: str, header: Sequence[str]) -> int:
 
 
 def measures_objects(header: Sequence[str], columns: Sequence[Column], axes: Sequence[int]) -> bool:
-    """Whether x and y are the centres of separate objects, as ImageJ and CellProfiler list them."""
-    if any(tells_time(heading) or orders_points(heading) for heading in header):
-        return False
-    return bool(_CENTRE_WORDS.intersection(words(header[axes[0]]))) or any(
+    """Whether each row measures a separate object, as ImageJ's and CellProfiler's results do."""
+    pairs = list(zip(header, columns, strict=True))
+    has_names = any(map(names_curves, header))
+    for heading, column in pairs:
+        is_track = tells_time(heading) and (has_names or len(set(column)) == len(column))
+        if is_track or orders_points(heading):
+            return False
+    return any(_CENTRE_WORDS.intersection(words(header[i])) for i in axes) or any(
         _SIZE_WORDS.intersection(words(heading)) and len(set(column)) > 1 and not in_blocks(column)
-        for heading, column in zip(header, columns, strict=True)
+        for heading, column in pairs
     )
 
 

@@ -85,7 +85,7 @@ def _key_columns(
             keys = [i]
         if distinct[i] == 1 or (i not in named and options.layout == ("points", "axes")):
             continue
-        finer = _codes(list(zip(codes.tolist(), columns[i], strict=True)))
+        finer = np.unique(codes * distinct[i] + _codes(columns[i]), return_inverse=True)[1]
         if finer.max() < count:
             continue
         if i in named or _parts_curves(header[i], i, columns[i], codes, finer, points, order):
@@ -94,9 +94,9 @@ def _key_columns(
     return sorted(keys)
 
 
-def _codes(values: Sequence[object]) -> Ints:
-    known: dict[object, int] = {}
-    return np.array([known.setdefault(value, len(known)) for value in values])
+def _codes(values: Column) -> Ints:
+    known = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(known.__getitem__, values), np.int64, len(values))
 
 
 def _parts_curves(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from flexform.base.types import Floats
+from flexform.io.curves.point_order import OUT_OF_ORDER, is_out_of_order
 from flexform.io.curves.tables import columns as meaning
 from flexform.io.curves.tables import wide
 from flexform.io.curves.tables.columns import AxisKind, Column
@@ -18,7 +19,7 @@ from flexform.io.polygons import from_screen
 from flexform.io.records import CurveRecord, Found, LeftOut, NoShapesError
 from flexform.io.text import Row, numbers
 
-_MEASUREMENTS = 'it lists the centres of objects; if they are points of a curve, pass columns="{}"'
+_MEASUREMENTS = 'it measures separate objects; if its rows are points of a curve, pass columns="{}"'
 
 
 def sheet_records(sheets: dict[str, list[Row]], options: Options) -> Iterator[CurveRecord]:
@@ -40,6 +41,8 @@ def sheet_records(sheets: dict[str, list[Row]], options: Options) -> Iterator[Cu
 
 def _curves(rows: Sequence[Row], options: Options) -> Iterator[CurveRecord]:
     layout = options.layout
+    if "rows" in layout:  # that is for the images beside it
+        options, layout = replace(options, layout=()), ()
     if layout and layout not in (*wide.LAYOUTS, ("points", "axes"), ("curves", "points", "axes")):
         raise ValueError(f"a table cannot have the layout {','.join(layout)}")
     if _is_distance_matrix(rows):
@@ -76,6 +79,8 @@ def _point_a_row(table: Table, options: Options) -> Iterator[CurveRecord]:
             yield LeftOut(f"line {table.lines[rows[row]]}: {cause}", name, bad=True)
         elif len(rows) == 1:
             yield LeftOut(f"line {table.lines[rows[0]]} is a curve of one point", name, bad=True)
+        elif kind != "plain" and not options.ordered and is_out_of_order(shape):
+            yield LeftOut(OUT_OF_ORDER, name, bad=True)
         else:
             yield _placed(facts.curve(shape, name, rows), kind, options)
 
@@ -121,6 +126,8 @@ def _unnamed_axes(header: Sequence[str], columns: Sequence[Column], options: Opt
     axes = [i for i in numeric if i not in keys and not (any(header) and _has_other_use(header[i]))]
     if len(axes) < 2:
         raise NoShapesError(NO_COORDINATES)
+    if meaning.measures_objects(header, columns, axes):
+        raise NoShapesError(_MEASUREMENTS.format(",".join(header[i] for i in axes[-2:])))
     counts = [i for i in axes if _may_count(columns[i])] if len(axes) > 2 else []
     if options.layout and not counts:
         return axes
@@ -128,7 +135,10 @@ def _unnamed_axes(header: Sequence[str], columns: Sequence[Column], options: Opt
         some = [i for i in axes if i not in counts[:1]]
         choices = dict.fromkeys(",".join(str(i + 1) for i in c) for c in (some[:2], axes[-3:]))
         examples = " or ".join(f'columns="{choice}"' for choice in choices)
-        raise ValueError(f"it is not clear which columns are coordinates: say, as in {examples}")
+        # Many columns under headings of their own are more likely results than a curve.
+        is_other = len(axes) > 3 and any(header) and not meaning.numbered_columns(header)
+        cause = f"it is not clear which columns are coordinates: say, as in {examples}"
+        raise NoShapesError(cause) if is_other else ValueError(cause)
     return axes
 
 

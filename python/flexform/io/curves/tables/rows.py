@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import itemgetter
 
 from flexform.io.curves.tables.columns import hyphenated, named_axes, numbered_columns
 from flexform.io.limits import MAX_COLUMNS, check_limit
@@ -43,7 +44,7 @@ class Table:
         self.titles.pop(len(self.rows), None)
 
     def columns(self) -> list[Row]:
-        return list(zip(*self.rows, strict=True))
+        return [tuple(map(itemgetter(i), self.rows)) for i in range(self.width)]
 
     def blocks(self) -> list[range]:
         """The runs of rows that blank lines set apart."""
@@ -133,6 +134,13 @@ def _is_title(row: Row, axes: Sequence[int], amid_points: bool) -> bool:
     return not (_is_data(row) or any(is_number(row[i]) for i in axes if i < len(row)))
 
 
+def _is_prose(rows: Sequence[Row]) -> bool:
+    """Whether the numbers stand among words, in lines that line up as no table's do."""
+    lines = [row for row in rows if row and not _is_comment(row)]
+    in_line = any(len(a) == len(b) and _is_data(a) and _is_data(b) for a, b in pairwise(lines))
+    return not in_line and all(2 * sum(map(is_number, row)) <= len(row) for row in lines)
+
+
 def _find_header(rows: Sequence[Row]) -> tuple[list[str], int]:
     """The headings, if any, and the first row to parse. Titles and units may stand around."""
     for line, row in enumerate(rows[:200]):
@@ -147,7 +155,7 @@ def _find_header(rows: Sequence[Row]) -> tuple[list[str], int]:
             if len(following) == len(header) or (reached and not _is_comment(row)):
                 return list(header), line + 1
     data = (i for i, row in enumerate(rows) if _is_data(row) and not _is_comment(row))
-    if (first := next(data, None)) is None:
+    if (first := next(data, None)) is None or _is_prose(rows[first : first + 200]):
         raise NoShapesError(NO_COORDINATES)
     above = next((row for row in reversed(rows[:first]) if row), ())
     fits = len(above) > 1 and 0 <= len(rows[first]) - len(above) <= 1
