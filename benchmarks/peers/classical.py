@@ -1,6 +1,7 @@
 """Procrustes and elliptic Fourier distances, with mirror images allowed."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from benchmarks.harness.data import Curves, Floats
@@ -35,8 +36,16 @@ def procrustes(data: Curves, *, free: bool = True) -> Floats:
 
 
 def elliptic_fourier(data: Curves) -> Floats:
-    """Coefficients normalised by the first ellipse (Kuhl and Giardina, 1982), compared over the two
-    ends of its major axis and over mirror images."""
+    """Compared over the two ends of the first ellipse's major axis, and over mirror images."""
+    ends = fourier_readings(data)
+    flat = ends[0].view(np.float64)
+    readings = [*ends, *ends.conj()]
+    return np.min([cdist(flat, reading.view(np.float64)) for reading in readings], axis=0)
+
+
+def fourier_readings(data: Curves) -> NDArray[np.complex128]:
+    """Coefficients normalised by the first ellipse (Kuhl and Giardina, 1982), from each end of its
+    major axis, as (2, curves, coefficients)."""
     spectra = np.fft.fft(evenly_sampled(data, 512) @ [1, 1j])
     orders = np.arange(1, HARMONICS + 1)
     ahead, behind = spectra[:, orders], spectra[:, -orders]
@@ -46,6 +55,4 @@ def elliptic_fourier(data: Curves) -> Floats:
     ahead, behind = ahead * start, behind / start
     coefficients = np.hstack([ahead, behind]) / (ahead[:, :1] + behind[:, :1])
     other_end = np.tile((-1.0) ** (orders + 1), 2)
-    readings = [c * end for c in (coefficients, coefficients.conj()) for end in (1, other_end)]
-    flat = coefficients.view(np.float64)
-    return np.min([cdist(flat, reading.view(np.float64)) for reading in readings], axis=0)
+    return np.ascontiguousarray([coefficients, coefficients * other_end])

@@ -17,6 +17,7 @@ from .curves.prepared import PreparedCurve as PreparedCurve
 from .curves.representation import Representation as Representation
 from .io import read_curves as read_curves
 from .io import read_surfaces as read_surfaces
+from .learn.classifier import ShapeClassifier as ShapeClassifier
 from .learn.kmeans import KMeans as KMeans
 from .learn.kmedoids import KMedoids as KMedoids
 from .learn.neighbors import KNeighborsClassifier as KNeighborsClassifier

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.extmath import svd_flip
-from sklearn.utils.validation import check_array, check_is_fitted
+from sklearn.utils.validation import check_array, check_is_fitted, check_random_state
 
 from flexform.base.checks import check_averaging, check_choice, check_count
 from flexform.base.protocols import AveragingMetric
@@ -106,6 +106,16 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimator):  #
         spreads = np.diag(np.sqrt(self.explained_variance_))
         rows = [self.inverse_transform(np.outer(steps, spread)) for spread in spreads]
         return np.array(rows) if isinstance(rows[0], np.ndarray) else rows
+
+    def sample(self, n_samples: int = 1, random_state: Any = None) -> Any:
+        """New shapes, whose scores are normally distributed with the components' variances.
+
+        They resemble the training shapes only if those form one cloud: fit a PCA to each class.
+        """
+        check_is_fitted(self)
+        size = check_count("n_samples", n_samples), self.n_components_
+        scores = check_random_state(random_state).standard_normal(size)
+        return self.inverse_transform(scores * np.sqrt(self.explained_variance_))
 
     def _fit(self, X: Iterable[Any]) -> Floats:
         """Fit, and return the training shapes' coordinates."""

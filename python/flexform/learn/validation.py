@@ -1,17 +1,62 @@
 """Cross-validation that keeps related specimens together."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from flexform.base.checks import check_integer
-from flexform.base.types import Ints
+from flexform.base.types import Floats, Ints
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """How well held-out shapes were classified.
+
+    Attributes
+    ----------
+    classes, labels : arrays
+        Every class, and the true one of each shape.
+    probabilities : (shapes, classes) array
+    scored : array of bool
+        False for a class of one shape or one group, as nothing of it was left to learn from. Those
+        shapes are in none of the accuracies, nor in ``confusion``.
+    """
+
+    classes: NDArray[Any]
+    labels: NDArray[Any]
+    probabilities: Floats
+    scored: NDArray[np.bool_]
+
+    @property
+    def predicted(self) -> NDArray[Any]:
+        return np.asarray(self.classes[self.probabilities.argmax(axis=1)])
+
+    @property
+    def confusion(self) -> "pd.DataFrame":
+        """A row for each true class, counting the classes that its shapes were given."""
+        return confusion_matrix(self.labels[self.scored], self.predicted[self.scored])
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self._right()))
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean over the classes, whatever their sizes."""
+        numbers = np.unique(self.labels[self.scored], return_inverse=True)[1]
+        return float(np.mean(np.bincount(numbers, self._right()) / np.bincount(numbers)))
+
+    def _right(self) -> NDArray[np.bool_]:
+        if not self.scored.any():
+            raise ValueError("no class has shapes in two folds, so there is no accuracy")
+        return np.asarray(self.predicted == self.labels)[self.scored]
 
 
 def stratified_folds(
@@ -38,6 +83,7 @@ def stratified_folds(
     members = np.split(
         classes[np.argsort(units, kind="stable")], np.cumsum(np.bincount(units))[:-1]
     )
+    folds = min(folds, len(members))
     shuffled = np.random.default_rng(seed).permutation(len(members))
     counts = np.zeros((folds, len(names)))
     fold_of_unit = np.empty(len(members), dtype=np.int64)
