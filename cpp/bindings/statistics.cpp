@@ -3,6 +3,17 @@
 #include "bindings.hpp"
 
 namespace flexform::bindings {
+namespace {
+
+// One under another, as an array for each would take longer than averaging them did.
+Matrix stacked(const std::vector<Matrix>& curves) {
+  const Index rows = curves.front().rows();
+  Matrix stack(rows * static_cast<Index>(curves.size()), curves.front().cols());
+  for (std::size_t i = 0; i < curves.size(); ++i) stack.middleRows(i * rows, rows) = curves[i];
+  return stack;
+}
+
+}  // namespace
 
 void bind_statistics(py::module_ module) {
   using curves::Mean;
@@ -14,7 +25,9 @@ void bind_statistics(py::module_ module) {
       .def_readonly("converged", &Mean::converged)
       .def_readonly("iterations", &Mean::iterations)
       .def_readonly("distances", &Mean::distances)
-      .def_readonly("aligned", &Mean::aligned);
+      .def_property_readonly("aligned", [](const Mean& mean) { return stacked(mean.aligned); })
+      .def_property_readonly("coordinates",
+                             [](const Mean& mean) { return stacked(mean.coordinates); });
 
   module.def("geodesic", &curves::geodesic, WithoutGil());
   module.def("transfer", &curves::transfer, WithoutGil());

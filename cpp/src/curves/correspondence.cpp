@@ -22,12 +22,11 @@ Correspondence swapped(Correspondence found) {
 std::vector<double> at_samples_of_a(const Correspondence& correspondence, const Options& options) {
   const double z = options.samples, first = correspondence.on_a.front();
   const double turn_of_b = correspondence.on_b.back() - correspondence.on_b.front();
-  std::vector<double> on_b(options.samples);
-  for (int i = 0; i < options.samples; ++i) {
-    const double turns = options.closed ? std::floor((i - first) / z) : 0;
-    on_b[i] =
-        interpolate(correspondence.on_a, correspondence.on_b, i - turns * z) + turns * turn_of_b;
-  }
+  std::vector<double> on_a(options.samples);
+  for (int i = 0; i < options.samples; ++i)
+    on_a[i] = i - (options.closed ? std::floor((i - first) / z) * z : 0);
+  std::vector<double> on_b = interpolate(correspondence.on_a, correspondence.on_b, on_a);
+  for (int i = 0; i < options.samples; ++i) on_b[i] += (i - on_a[i]) / z * turn_of_b;
   return on_b;
 }
 

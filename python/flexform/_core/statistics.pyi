@@ -10,7 +10,8 @@ class Mean:
     converged: bool
     iterations: int
     distances: Floats
-    aligned: list[Floats]
+    aligned: Floats
+    coordinates: Floats
 
 def geodesic(
     metric: Metric, a: PreparedCurve, b: PreparedCurve, steps: int, execution: Execution, /

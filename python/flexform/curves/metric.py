@@ -271,7 +271,8 @@ class CurveMetric(BaseMetric):
             found.converged,
             found.iterations,
             np.array(found.distances),
-            np.array(found.aligned),
+            found.aligned.reshape(len(curves), self.samples, -1),
+            found.coordinates.reshape(len(curves), self.samples, -1),
         )
 
     def log(

@@ -96,6 +96,8 @@ class Mean:
         The geodesic length from the mean to each curve.
     aligned : (curves, samples, dimension) array
         Each curve at the points that match the mean's, in the mean's pose.
+    coordinates : (curves, samples, dimension) array
+        The same as Procrustes coordinates: ``aligned_points(shape, curves)``.
     """
 
     shape: PreparedCurve
@@ -104,3 +106,4 @@ class Mean:
     n_iter: int
     distances: Floats
     aligned: Floats
+    coordinates: Floats

@@ -53,8 +53,9 @@ struct Mean {
   double variance = 0;  // the weighted mean of the squared distances
   bool converged = false;
   int iterations = 0;
-  Vector distances;             // the geodesic length from the mean to each curve
-  std::vector<Matrix> aligned;  // each curve at the mean's samples, in the mean's pose
+  Vector distances;                 // the geodesic length from the mean to each curve
+  std::vector<Matrix> aligned;      // each curve at the mean's samples, in the mean's pose
+  std::vector<Matrix> coordinates;  // what aligned_points gives at the mean
 };
 
 // The Karcher mean (eq. 36, 37), with the curves matched again at every step. The order of the

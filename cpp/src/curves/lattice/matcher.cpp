@@ -12,12 +12,12 @@
 namespace flexform::curves {
 namespace {
 
-constexpr Effort kQuick{{3, 0.12, 4}, 0.15, 2, 1.05, 0, 1, false};
-constexpr Effort kThorough{{16, 0.04, 64}, 0.25, 8, 2, 0, 4, true};
+constexpr double kAnyExcess = 1e9;
+constexpr Effort kQuick{{3, 0.12, 4}, 0.15, 2, 1.05, kAnyExcess, 1, false};
+constexpr Effort kThorough{{16, 0.04, 64}, 0.25, 8, 2, kAnyExcess, 4, true};
 // Between the poses of a nearly symmetric curve, the lattice's steps would choose at random. So all
 // that come close are warped, and compared after that.
-constexpr Effort kRegistering{{3, 0.12, 12, true}, 0.15, 6, 3, 0.005, 1, false};
-constexpr double kTiedMisfit = 1e-9;
+constexpr Effort kRegistering{{3, 0.12, 12, true}, 0.15, 6, 4, 0.05, 1, false};
 
 // A closed matching, read at even steps from a's first sample: where a path starts is an accident.
 Correspondence from_first_sample(const Correspondence& warp, const Options& options) {
@@ -50,22 +50,17 @@ class LatticeMatcher final : public Matcher {
 
   Correspondence points(const PreparedCurve& a, const PreparedCurve& b,
                         const Correspondence& path) override {
-    const Correspondence warp = warper(a, b).refine(path, Sliding::both).nodes;
+    const Correspondence warp = warper(a).best_warp(a, b, {path}, Sliding::both);
     return warp.pinned.empty() ? from_first_sample(warp, options_) : warp;
   }
 
   Registration register_to(const PreparedCurve& base, const PreparedCurve& curve) override {
-    Warper& warps = warper(base, curve);
     const Effort& effort = options_.thorough ? kThorough : kRegistering;
     const std::vector<Correspondence> paths =
         have_pins(base, curve, options_) ? pinned_search(base).rivals(base, curve)
                                          : made(registering_, effort, base).rivals(base, curve);
-    std::optional<Warp> least;
-    for (const Correspondence& path : paths) {
-      Warp warp = warps.refine(path, Sliding::second);
-      if (!least || warp.misfit < least->misfit - kTiedMisfit) least = std::move(warp);
-    }
-    return {at_samples_of_a(least->nodes, options_), least->nodes.rotation};
+    const Correspondence warp = warper(base).best_warp(base, curve, paths, Sliding::second);
+    return {at_samples_of_a(warp, options_), warp.rotation};
   }
 
  private:
@@ -89,9 +84,8 @@ class LatticeMatcher final : public Matcher {
     return *pinned_;
   }
 
-  Warper& warper(const PreparedCurve& a, const PreparedCurve& b) {
-    if (!warper_) warper_ = make_warper(options_, velocity_, a.dimension());
-    warper_->load(a, b);
+  Warper& warper(const PreparedCurve& curve) {
+    if (!warper_) warper_ = make_warper(options_, velocity_, curve.dimension());
     return *warper_;
   }
 

@@ -71,7 +71,8 @@ void Search::choose_finalists(const Pair& pair) {
   }
   keep_cheapest(candidates, candidates.size());
 
-  const double limit = least * effort_.margin + effort_.slack * coarse_.segments();
+  const double limit =
+      std::min(least * effort_.margin, least + effort_.excess * coarse_.segments());
   finalists_.clear();
   for (const Alignment& candidate : candidates) {
     const auto repeats = [&](const Alignment& earlier) { return start_alike(earlier, candidate); };

@@ -13,9 +13,10 @@ struct Effort {
   Breadth breadth;
   double window;          // the half-width of a band, as a share of the curve
   std::size_t finalists;  // how many candidates may go on to the full lattice,
-  double margin, slack;   // if their coarse cost a segment is below margin x the least + slack
-  int passes;             // each refits the rotation, and ties a closed path elsewhere
-  bool exhaustive;        // no candidate is dropped for being like another
+  double margin,
+      excess;  // if their coarse cost is within this factor, and this much a segment, of the least
+  int passes;  // each refits the rotation, and ties a closed path elsewhere
+  bool exhaustive;  // no candidate is dropped for being like another
 };
 
 class Search {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "curves/correspondence.hpp"
 #include "curves/statistics/chord_space.hpp"
@@ -21,18 +22,15 @@ enum class Sliding {
   both,    // the pairs stay at even steps along the matching, which treats the curves alike
 };
 
-struct Warp {
-  Correspondence nodes;  // one for the start, and one for the end of each segment
-  double misfit;         // by which to choose between the poses of a pair
-};
-
 // Holds scratch space: use one a thread.
 class Warper {
  public:
   virtual ~Warper() = default;
 
-  virtual void load(const PreparedCurve& a, const PreparedCurve& b) = 0;
-  virtual Warp refine(const Correspondence& path, Sliding sliding) = 0;
+  // Warps the paths, which are the rival poses of one pair, and returns the one that fits best. It
+  // has a node for the start, and one for the end of each segment.
+  virtual Correspondence best_warp(const PreparedCurve& a, const PreparedCurve& b,
+                                   const std::vector<Correspondence>& paths, Sliding sliding) = 0;
 };
 
 std::unique_ptr<Warper> make_warper(const Options& options, Velocity velocity, Index dimension);

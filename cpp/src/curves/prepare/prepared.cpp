@@ -92,7 +92,9 @@ PreparedCurve PreparedCurve::from_samples(MatrixView points, Texture texture,
     state.midpoints.row(i) = (points.row(i) + points.row((i + 1) % points.rows())) / 2;
   }
   normalise(state, options.closed);
-  if (!landmarks_at.allFinite()) throw std::invalid_argument("the landmarks must be finite");
+  if (!(landmarks_at.array() >= 0 && landmarks_at.array() <= segment_count(options)).all()) {
+    throw std::invalid_argument("the landmarks must be sample numbers");
+  }
   state.landmarks = {
       landmarks_at,
       read_smoothly(state.samples, {landmarks_at.begin(), landmarks_at.end()}, options.closed)};

@@ -7,10 +7,29 @@
 
 namespace flexform::curves {
 
-double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {
-  const auto next = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
+namespace {
+
+double between(const std::vector<double>& x, const std::vector<double>& y, std::size_t next,
+               double at) {
   const double span = x[next] - x[next - 1];
   return span > 0 ? y[next - 1] + (at - x[next - 1]) / span * (y[next] - y[next - 1]) : y[next];
+}
+
+}  // namespace
+
+double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at) {
+  return between(x, y, std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin(), at);
+}
+
+std::vector<double> interpolate(const std::vector<double>& x, const std::vector<double>& y,
+                                std::vector<double> at) {
+  std::size_t next = 1;
+  for (double& position : at) {
+    if (position < x[next - 1]) next = 1;
+    while (next + 1 < x.size() && x[next] <= position) ++next;
+    position = between(x, y, next, position);
+  }
+  return at;
 }
 
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed) {

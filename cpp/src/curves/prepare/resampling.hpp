@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "flexform/curves/prepared.hpp"
@@ -17,20 +16,23 @@ struct Location {
   double beyond;  // from 0 to 1
 };
 
-// Where a fractional sample number falls among `count` samples. It wraps around if `closed`.
+// Where a fractional sample number falls among `count` samples. It wraps around if `closed`,
+// and is never more than a few turns out.
 inline Location locate(double at, Index count, bool closed) {
   const auto size = static_cast<double>(count);
-  if (!closed) {
-    at = std::clamp(at, 0.0, size - 1);
-  } else if (at < 0 || at >= size) {
-    at -= size * std::floor(at / size);
-  }
-  const Index sample = std::min(static_cast<Index>(at), count - 1);
+  if (!closed) at = std::clamp(at, 0.0, size - 1);
+  while (at < 0) at += size;
+  while (at >= size) at -= size;
+  const auto sample = static_cast<Index>(at);
   return {sample, at - static_cast<double>(sample)};
 }
 
 // The piecewise-linear function through (x, y), where x never falls.
 double interpolate(const std::vector<double>& x, const std::vector<double>& y, double at);
+
+// The same at many positions, which are quickest in rising order.
+std::vector<double> interpolate(const std::vector<double>& x, const std::vector<double>& y,
+                                std::vector<double> at);
 
 // The rows of `values` at fractional sample numbers, which wrap around if `closed`.
 Matrix read_rows(MatrixView values, const std::vector<double>& at, bool closed);

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "core/job.hpp"
+#include "curves/freedom.hpp"
 #include "curves/motions/frames.hpp"
+#include "curves/pose.hpp"
 #include "curves/prepare/resampling.hpp"
 #include "flexform/error.hpp"
 
@@ -39,6 +41,17 @@ Matrix Chart::points(const PreparedCurve& curve, const Registration& registratio
   const double scale = options_.keep_size ? curve.placement().length / base_.placement().length
                                           : space_->fit(points);
   return points.lazyProduct(Matrix(scale * registration.rotation.transpose()));
+}
+
+Matrix Chart::coordinates(const PreparedCurve& curve, const Registration& registration) const {
+  const Matrix points = centred(read_points(curve, registration.at));
+  // The match turned the chords to face the base's. Procrustes coordinates turn the points.
+  Matrix covariance = base_.samples().transpose().lazyProduct(points),
+         rotation = registration.rotation;
+  best_pose(covariance, {lie::determinant(rotation) < 0, largest_turn(options_)}, rotation);
+  const double scale = options_.keep_size ? curve.placement().length : 1 / points.norm();
+  return points.lazyProduct(
+      Matrix(scale * rotation.transpose().lazyProduct(base_.placement().axes)));
 }
 
 }  // namespace flexform::curves

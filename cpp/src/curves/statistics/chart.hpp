@@ -28,6 +28,9 @@ class Chart {
   // The points that were read, in the frame of the base's samples and ready for space().
   Matrix points(const PreparedCurve& curve, const Registration& registration) const;
 
+  // The same as Procrustes coordinates: see aligned_points.
+  Matrix coordinates(const PreparedCurve& curve, const Registration& registration) const;
+
  private:
   PreparedCurve base_;
   Options options_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/job.hpp"
 #include "curves/freedom.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 // Of more members, this many take the first steps, which are the long ones.
 constexpr std::size_t kWarmUpMembers = 500;
+constexpr double kSamplingError = 3.0 / kWarmUpMembers;  // at most, as a share of the variance
 
 // How far along the members each of the estimate's samples falls, on average, and then its end.
 std::vector<double> mean_progress(const Members& members, const Estimate& estimate,
@@ -68,11 +70,14 @@ PreparedCurve next_estimate(Matrix points, const Members& members, const Estimat
   return PreparedCurve::from_samples(points, estimate.shape.state().texture, options, landmarks);
 }
 
-Outcome iterate(const Members& members, const PreparedCurve& start, const Options& options,
-                const MeanOptions& settings) {
+// `stalls` is how many steps running have left the variance as it was already.
+Outcome iterate(const Members& members, const PreparedCurve& start, int stalls,
+                const Options& options, const MeanOptions& settings) {
   Outcome outcome{evaluate(members, start, options, observe_by_warp), 0, false};
   Estimate& estimate = outcome.estimate;
-  for (int stalls = 0;; ++outcome.iterations) {
+  // The mean of a sample is off by that much, which the first step mends at once.
+  double expected_fall = stalls > 0 ? kSamplingError * estimate.variance : 0;
+  for (;; ++outcome.iterations) {
     outcome.converged =
         stalls == kPatience || negligible(std::sqrt(estimate.variance), start, options);
     if (outcome.converged || outcome.iterations >= settings.max_iterations) break;
@@ -81,7 +86,9 @@ Outcome iterate(const Members& members, const PreparedCurve& start, const Option
     const double before = estimate.variance;
     estimate = evaluate(members, next_estimate(*points, members, estimate, options), options,
                         observe_by_warp);
-    stalls = estimate.variance < before * (1 - settings.tolerance) ? 0 : stalls + 1;
+    stalls = estimate.variance < before * (1 - settings.tolerance) - std::exchange(expected_fall, 0)
+                 ? 0
+                 : stalls + 1;
     advance();
   }
   return outcome;
@@ -98,9 +105,11 @@ Observation observe_by_warp(const Chart& chart, Matcher& matcher, const Prepared
 
 Outcome find_fixed_point(const Members& members, const PreparedCurve& start, const Options& options,
                          const MeanOptions& settings) {
-  if (members.size() <= 2 * kWarmUpMembers) return iterate(members, start, options, settings);
-  const Members few = representatives(members, kWarmUpMembers);
-  return iterate(members, iterate(few, start, options, settings).estimate.shape, options, settings);
+  if (members.size() <= 2 * kWarmUpMembers) return iterate(members, start, 0, options, settings);
+  const Outcome early =
+      iterate(representatives(members, kWarmUpMembers), start, 0, options, settings);
+  return iterate(members, early.estimate.shape, early.converged ? kPatience - 1 : 0, options,
+                 settings);
 }
 
 }  // namespace flexform::curves

@@ -59,6 +59,7 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
               converged,
               iterations,
               Vector(curves.size()),
+              std::vector<Matrix>(curves.size()),
               std::vector<Matrix>(curves.size())};
   const Chart chart(result.shape, options);
   parallel_for(members.size(), [&](std::size_t i, int) {
@@ -66,6 +67,7 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
     result.distances[member.index] = estimate.lengths[i];
     result.aligned[member.index] =
         result.shape.place(chart.points(*member.curve, estimate.registrations[i]));
+    result.coordinates[member.index] = chart.coordinates(*member.curve, estimate.registrations[i]);
   });
   return result;
 }

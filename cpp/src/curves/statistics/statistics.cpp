@@ -5,9 +5,7 @@
 
 #include "core/job.hpp"
 #include "core/pair_matrix.hpp"
-#include "curves/freedom.hpp"
 #include "curves/motions/frames.hpp"
-#include "curves/pose.hpp"
 #include "curves/prepare/polyline.hpp"
 #include "curves/prepare/resampling.hpp"
 #include "curves/statistics/chart.hpp"
@@ -132,17 +130,10 @@ std::vector<Matrix> aligned_points(const Metric& metric, const PreparedCurve& ba
   const Options options = without_detail(metric.options());
   const Job job(execution, curves.size());
   const auto matchers = make_matchers(options, curves.size());
+  const Chart chart(base, options);
   std::vector<Matrix> aligned(curves.size());
   for_each_shape(curves.size(), [&](std::size_t i, int worker) {
-    Registration registration = matchers[worker]->register_to(base, curves[i]);
-    const Matrix points = centred(read_points(curves[i], registration.at));
-    // The match turned the chords to face the base's. Procrustes coordinates turn the points.
-    Matrix covariance = base.samples().transpose().lazyProduct(points);
-    Matrix& rotation = registration.rotation;
-    best_pose(covariance, {lie::determinant(rotation) < 0, largest_turn(options)}, rotation);
-    const double scale = options.keep_size ? curves[i].placement().length : 1 / points.norm();
-    aligned[i] =
-        points.lazyProduct(Matrix(scale * rotation.transpose().lazyProduct(base.placement().axes)));
+    aligned[i] = chart.coordinates(curves[i], matchers[worker]->register_to(base, curves[i]));
   });
   return aligned;
 }
