@@ -52,6 +52,15 @@ class MeanResult(Protocol):
 
 
 @runtime_checkable
+class MeanWithCoordinates(MeanResult, Protocol):
+    """A mean that spares matching its members to it again."""
+
+    @property
+    def coordinates(self) -> Floats:
+        """What ``aligned_points`` gives for the members."""
+
+
+@runtime_checkable
 class AveragingMetric(Metric, Protocol):
     """A metric with means and flat coordinates, as `ShapeSpace`, `PCA` and `KMeans` need."""
 

@@ -9,7 +9,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from flexform.base.checks import check_averaging
-from flexform.base.protocols import AveragingMetric
+from flexform.base.protocols import AveragingMetric, MeanResult, MeanWithCoordinates
 from flexform.base.types import Floats
 from flexform.learn.estimator import ShapeEstimator
 
@@ -53,17 +53,16 @@ class ShapeSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimat
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
         """Find the mean of the shapes ``X``."""
-        mean = check_averaging(self.metric).mean(X, n_jobs=self.n_jobs)
-        self.mean_, self.n_iter_, self.converged_ = mean.shape, mean.n_iter, mean.converged
-        own_points = self.metric.aligned_points(self.mean_, [self.mean_], self.n_jobs)[0]
-        self.n_points_, self.n_dimensions_ = own_points.shape
-        self._n_features_out = own_points.size
+        self._fit(X)
         return self
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
         """Fit, and return the coordinates of the training shapes."""
         shapes = check_averaging(self.metric).prepare(X, self.n_jobs)
-        return self.fit(shapes).transform(shapes)
+        mean = self._fit(shapes)
+        if isinstance(mean, MeanWithCoordinates):
+            return mean.coordinates.reshape(len(shapes), -1)
+        return self.transform(shapes)
 
     def transform(self, X: Iterable[Any]) -> Floats:
         """The coordinates of any shapes, one row each."""
@@ -98,9 +97,21 @@ class ShapeSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ShapeEstimat
         means = [self.metric.mean(group, n_jobs=self.n_jobs).shape for group in members]
         return dict(zip(classes, self.inverse_transform(self.transform(means)), strict=True))
 
+    def _fit(self, X: Iterable[Any]) -> MeanResult:
+        mean = check_averaging(self.metric).mean(X, n_jobs=self.n_jobs)
+        self.mean_, self.n_iter_, self.converged_ = mean.shape, mean.n_iter, mean.converged
+        own_points = self.metric.aligned_points(self.mean_, [self.mean_], self.n_jobs)[0]
+        self.n_points_, self.n_dimensions_ = own_points.shape
+        self._n_features_out = own_points.size
+        return mean
+
 
 class TangentSpace(ShapeSpace):
     """As `ShapeSpace`, with the metric's own tangent vectors at the mean for rows."""
+
+    def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
+        shapes = check_averaging(self.metric).prepare(X, self.n_jobs)
+        return self.fit(shapes).transform(shapes)
 
     def transform(self, X: Iterable[Any]) -> Floats:
         return np.asarray(self.metric.log(self.mean_, X, n_jobs=self.n_jobs))

@@ -5,10 +5,12 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import pdist, squareform
 
 from flexform.base.collection import Collection
 from flexform.base.copies import distinct, resolution, scorable
 from flexform.base.types import Floats, Ints
+from flexform.learn.shape_space import ShapeSpace
 from flexform.report.sample import Sample
 from flexform.stats import classes as statistics
 from flexform.stats.classes import Accuracy, GroupTest
@@ -39,12 +41,13 @@ def compare_groups(
     sizes = np.bincount(numbers)
     if np.count_nonzero(sizes > 1) < 2:
         return None
-    test = statistics.permanova(matrix, numbers, rng)
+    tested = _distances_to_test(sample)[np.ix_(kept, kept)]
+    test = statistics.permanova(tested, numbers, rng)
     pairs = []
     if 2 < len(repeated := np.flatnonzero(sizes > 1)) <= _MOST_CLASSES_IN_PAIRS:
         for first, second in combinations(repeated, 2):
             both = np.isin(numbers, (first, second))
-            found = statistics.permanova(matrix[np.ix_(both, both)], numbers[both], rng)
+            found = statistics.permanova(tested[np.ix_(both, both)], numbers[both], rng)
             pairs.append((str(classes[first]), str(classes[second]), found))
         corrected = statistics.holm(np.array([found.p_value for _, _, found in pairs])).tolist()
         pairs = [
@@ -60,3 +63,11 @@ def compare_groups(
         test=test,
         pairs=pairs,
     )
+
+
+def _distances_to_test(sample: Sample) -> Floats:
+    """Procrustes distances, if the shapes have a mean: no other keeps so little of the storage."""
+    if (metric := sample.averaging_metric) is None:
+        return sample.matrix
+    coordinates = ShapeSpace(metric, n_jobs=sample.n_jobs).fit_transform(sample.members)
+    return np.asarray(squareform(pdist(coordinates)))

@@ -124,7 +124,7 @@ class WarpEnergy {
   }
 
  private:
-  static constexpr double kStiffness = 0.3;
+  static constexpr double kStiffness = 0.5;
   // Of the gaps between the points, at unit length. It stops a notch in one curve from pushing the
   // points along a whole side.
   static constexpr double kPlaceWeight = 40;

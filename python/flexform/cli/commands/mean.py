@@ -26,7 +26,7 @@ _MOST_PANELS = 80
 @command(options.LABELS, options.FOR_CURVES)
 @options.inputs()
 @options.output("Write the mean, or a picture", *CURVES, *PICTURES)
-@click.option("--by-label", is_flag=True, help="Give a mean for each class.")
+@click.option("--by-label", is_flag=True, help="Give a mean for each class, on common points.")
 @options.plot("each mean over its members")
 @options.as_json
 def mean(
@@ -44,6 +44,7 @@ def mean(
       flexform mean leaves/ --by-label --plot means.png
     """
     from flexform.base.collection import Collection
+    from flexform.learn.shape_space import ShapeSpace
 
     loader = Loader(shared, curves_only=True)
     data = loader.load(sources)
@@ -56,8 +57,12 @@ def mean(
         _draw_means(plot, means, data)
     for name, found in means.items():
         say(f"{name}: {count(len(groups[name]), 'curve')}, variance {found.variance:.4g}")
+    shapes = [found.shape for found in means.values()]
+    if len(shapes) > 1:  # on corresponding points, so that they can be subtracted
+        space = ShapeSpace(loader.metric, n_jobs=loader.n_jobs)
+        shapes = list(space.inverse_transform(space.fit_transform(shapes)))
     output_curves(
-        Collection([found.shape for found in means.values()], list(means), closed=data.closed),
+        Collection(shapes, list(means), closed=data.closed),
         output,
         plot,
         as_json,
