@@ -1,9 +1,11 @@
-"""How fast files are read, and how steady the outlines of masks are."""
+"""How fast files are read, and how steady their outlines are."""
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -11,10 +13,12 @@ from scipy.stats import special_ortho_group
 
 import flexform as ff
 from benchmarks.harness import Results, Table, Target, part, significant
-from benchmarks.harness.data import data_dir, load_curves
+from benchmarks.harness.data import Floats, data_dir, load_curves
 from benchmarks.harness.timing import Stopwatch
 from benchmarks.peers.tracing import marching_squares
+from flexform.base.copies import find_copies
 from flexform.io import write_curves, write_masks
+from flexform.io.polygons import area, length
 
 
 @part
@@ -64,6 +68,52 @@ def steadiness() -> Results:
             distances = list(map(metric.distance, curves[::2], curves[1::2]))
             errors = list(map(metric.distance, curves, twice))
             yield [size, name, np.mean(distances), np.mean(errors)]
+
+
+@part
+def photographs() -> Results:
+    """How far an outline moves when its photograph is changed. A slit would lengthen it."""
+    rng = np.random.default_rng(0)
+    yield Table(["Photographs", "Count", "Change", "Largest change of area, %", "Of length, %"])
+    for folder in ("otolith_photos", "leaf_photos"):
+        paths = sorted((data_dir() / "files" / folder).glob("*.[jJ][pP][gG]"))
+        usual = np.array([_area_and_length(outline) for outline in ff.read_curves(paths)])
+        for change, (alter, scale) in {
+            "Half the size": (lambda pixels: np.asarray(Image.fromarray(pixels).reduce(2)), 2),
+            "Darker, gamma 1.3": (lambda pixels: 255 * (pixels / 255) ** 1.3, 1),
+            "Lighter, gamma 0.75": (lambda pixels: 255 * (pixels / 255) ** 0.75, 1),
+            "Noise of 3 levels": (lambda p: p + rng.normal(0, 3, (*p.shape[:2], 1)), 1),
+        }.items():
+            outlines = [_traced_again(path, alter, scale) for path in paths]
+            errors = np.abs([*map(_area_and_length, outlines)] / usual - 1)
+            yield [folder, len(paths), change, *(100 * errors.max(axis=0))]
+
+
+@part
+def copies() -> Results:
+    """Whether pictures saved twice are found, and different specimens are not."""
+    yield Table(["Shapes", "Count", "Taken for copies"])
+    for folder in ("otolith_photos", "leaf_photos"):
+        paths = sorted((data_dir() / "files" / folder).glob("*.[jJ][pP][gG]"))
+        again = [_traced_again(path, np.asarray, 1, quality=60) for path in paths]
+        found = find_copies([*ff.read_curves(paths), *again], closed=True)
+        yield [f"{folder}, saved again at JPEG quality 60", len(paths), len(found)]
+    for path in sorted((data_dir() / "curves").glob("*.npz")):
+        data = ff.read_curves(path)
+        yield [path.stem, len(data), len(find_copies(data.shapes, data.closed))]
+
+
+def _traced_again(
+    path: Path, alter: Callable[[Any], Any], scale: float, quality: int = 90
+) -> Floats:
+    with tempfile.TemporaryDirectory() as scratch, Image.open(path) as image:
+        pixels = np.clip(alter(np.asarray(image)), 0, 255).astype(np.uint8)
+        Image.fromarray(pixels).save(again := Path(scratch, "again.jpg"), quality=quality)
+        return ff.read_curves(again, scale=scale)[0]
+
+
+def _area_and_length(ring: Floats) -> tuple[float, float]:
+    return area(ring), length(np.vstack([ring, ring[:1]]))
 
 
 @part

@@ -310,3 +310,8 @@ def test_pixels_listed_row_by_row(write):
 def test_a_picture_with_its_colours_first(asks, tmp_path, rng):
     np.save(tmp_path / "a.npy", np.uint8(200 - 150 * coverage() + rng.normal(0, 3, (3, 180, 200))))
     assert gap(asks(tmp_path / "a.npy", "layout", "rgb,rows,columns", closed=True)[0], blob()) < 1
+
+
+def test_each_curves_own_area_does_not_make_a_table_of_results(write):
+    rows = [[k, *p, 9 * k if i == 0 else ""] for k in (1, 2) for i, p in enumerate(k * RING)]
+    assert len(ff.read_curves(write("a.csv", text(rows, "id,x,y,area\n")), closed=True)) == 2

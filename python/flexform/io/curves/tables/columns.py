@@ -99,7 +99,7 @@ def measures_objects(header: Sequence[str], columns: Sequence[Column], axes: Seq
         if is_track or orders_points(heading):
             return False
     return any(_CENTRE_WORDS.intersection(words(header[i])) for i in axes) or any(
-        _SIZE_WORDS.intersection(words(heading)) and len(set(column)) > 1 and not in_blocks(column)
+        _SIZE_WORDS.intersection(words(heading)) and 2 * len(set(column) - {""}) > len(column)
         for heading, column in pairs
     )
 
