@@ -45,7 +45,9 @@ def data_uri(kind: str, content: bytes) -> str:
 def thumbnail(shape: Any, colour: str, closed: bool) -> Thumbnail:
     if is_mesh(shape):
         pixels = render(shape, np.array(tint(colour, 0.55)), _MESH_PIXELS)
-        image.imsave(file := BytesIO(), pixels.copy(), format="png", metadata={"Software": "flexform"})
+        image.imsave(
+            file := BytesIO(), pixels.copy(), format="png", metadata={"Software": "flexform"}
+        )
         return Thumbnail(colour, image=data_uri("image/png", file.getvalue()))
     curve = fitted(as_curves([shape]), together=True)[0]
     points = np.rint(_simplified(curve) * [_GRID, -_GRID]).astype(int)

@@ -265,3 +265,10 @@ def test_a_halo_and_a_hard_shadow_are_not(tmp_path, rng):
             tmp_path / "a.jpg", bytes_of(scene + rng.normal(0, 1.5, scene.shape)), quality=90
         )
         assert gap(ff.read_curves(path)[0], blob()) < 1.5
+
+
+def test_a_blurred_gap_between_two_objects_is_no_slit(tmp_path):
+    pixels = np.zeros((260, 200))
+    pixels[20:240, 20:98] = pixels[20:240, 102:180] = 220
+    path = save(tmp_path / "a.jpg", bytes_of(10 + ndimage.gaussian_filter(pixels, 1.5)), quality=95)
+    assert len(ff.read_curves(path, objects="all")) == 2

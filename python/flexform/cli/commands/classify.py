@@ -45,30 +45,18 @@ def classify(
       flexform classify herbarium/ new_leaves/ -o species.csv
       flexform classify herbarium/ -k 3
     """
-    import numpy as np
-
-    from flexform.base.copies import distinct, find_copies, resolution
-
     loader = Loader(shared)
     data, voters = loader.load_scorable([known])
-    asked = loader.load(queries, labelled=False) if queries else data
-    ballot = _vote(loader, data, voters, asked if queries else None, k)
-    same = ballot.distances <= (least := resolution(loader.metric, ballot.distances))
     if queries:
+        asked = loader.load(queries, labelled=False)
         # File names such as scan-12 look like labels too, so only known classes count as the truth.
         if asked.labels is not None and not set(asked.labels) & set(require_labels(data)):
             asked = replace(asked, labels=None)
-        scored = asked.labelled & ~same
-        copies = find_copies(
-            [*loader.as_read([known], data), *loader.as_read(queries, asked)], data.closed
-        )
-        scored[[position - len(data) for position in copies if position >= len(data)]] = False
+        ballot = _vote(loader, data, voters, asked, k)
+        new = _are_new(loader.as_read([known], data), loader.as_read(queries, asked))
+        scored = asked.labelled & new & (ballot.distances > ballot.resolution)
     else:
-        if (twins := np.flatnonzero(voters & same)).size:  # copies that were turned or enlarged
-            matrix = loader.metric.pairwise(data[twins], n_jobs=loader.n_jobs)
-            voters[twins] = distinct(matrix, least, among=voters[twins])
-            ballot = _vote(loader, data, voters, None, k)
-        scored = voters
+        asked, (ballot, scored) = data, _leave_one_out(loader, data, voters, k)
     summary: dict[str, float | None] = {}
     if asked.labels is not None:
         tell_unscored(asked, int(scored.sum()))
@@ -86,12 +74,37 @@ class _Ballot(NamedTuple):
     predicted: Any
     nearest: Any
     distances: Any
+    resolution: float
+
+
+def _are_new(known: Any, queries: Any) -> Any:
+    """Which queries are not copies of known shapes, or of earlier queries."""
+    import numpy as np
+
+    from flexform.base.copies import find_copies
+
+    copies = find_copies([*known, *queries], known.closed)
+    return ~np.isin(len(known) + np.arange(len(queries)), list(copies))
+
+
+def _leave_one_out(loader: Loader, data: Any, voters: Any, k: int) -> tuple[_Ballot, Any]:
+    """The vote, and the voters less any that prove to be turned or enlarged copies."""
+    from flexform.base.copies import distinct
+
+    ballot = _vote(loader, data, voters, None, k)
+    if not (twins := voters & (ballot.distances <= ballot.resolution)).any():
+        return ballot, voters
+    matrix = loader.metric.pairwise(data[twins], n_jobs=loader.n_jobs)
+    voters = voters.copy()
+    voters[twins] = distinct(matrix, ballot.resolution, among=voters[twins])
+    return _vote(loader, data, voters, None, k), voters
 
 
 def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ballot:
     """The vote on each query, or without any, on each shape of ``data`` by the other voters."""
     import numpy as np
 
+    from flexform.base.copies import resolution
     from flexform.learn.neighbors import KNeighborsClassifier
 
     if k > (able := int(voters.sum()) - (queries is None)):
@@ -106,4 +119,4 @@ def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ball
             np.vstack([positions, rest[1]])[order],
         )
     nearest = np.flatnonzero(voters)[positions[:, 0]]
-    return _Ballot(model.vote(distances, positions), nearest, distances[:, 0])
+    return _Ballot(model.vote(distances, positions), nearest, distances[:, 0], resolution(loader.metric, distances))

@@ -16,12 +16,8 @@ _WHITES = (0xFF, 0xFFFF, 0xFFFFFF)
 _SOLID = 0.2  # the share of a label's pixels that start a 2 x 2 block of it, at least
 _USUALLY_SOLID = 0.6  # of the labels
 _SMALL_STEP = 0x030303  # in grey or in packed colour
-_MOST_BANDS = 32  # that a picture is reduced to
+_MOST_BANDS = 32  # that are looked at
 _CRUMB = 10  # pixels
-_QUESTION = (
-    "it may be a label image, or a picture reduced to a few colours: "
-    'pass image="labels" or image="photo"'
-)
 
 
 def is_flat(pixels: NDArray[Any]) -> bool:
@@ -79,21 +75,19 @@ def evident_labels(codes: NDArray[Any]) -> Labelled | None:
     windows = ndimage.find_objects(labels)
     if len(values) > 20 and sum(labels[window].size for window in windows) > 40 * areas.sum():
         return None  # values strewn all over are the pixels of an enlarged picture
-    if len(values) <= _MOST_BANDS or labels[windows[areas.argmax()]].size > labels.size / 2:
-        _ask_if_crumbled(labels, windows)
     return labels, values
 
 
-def _ask_if_crumbled(labels: NDArray[Any], windows: list[tuple[slice, slice]]) -> None:
+def is_crumbled(labels: NDArray[Any]) -> bool:
     """The shades of a picture lie in many crumbs, where a label lies in a few whole pieces."""
+    windows = ndimage.find_objects(labels, min(labels.max(), _MOST_BANDS))
     crumbled = 0
-    for label, window in enumerate(windows[:_MOST_BANDS], 1):
+    for label, window in enumerate(windows, 1):
         own = labels[window] == label
         pieces, _ = ndimage.label(own, EIGHT_NEIGHBOURS)
         sizes = np.bincount(pieces[own])[1:]
         crumbled += bool(np.count_nonzero(sizes < _CRUMB) > max(10, len(sizes) / 2))
-    if 2 * crumbled >= min(len(windows), _MOST_BANDS):
-        raise ValueError(_QUESTION)
+    return 2 * crumbled >= len(windows)
 
 
 def _ground(codes: NDArray[Any]) -> int:

@@ -10,17 +10,16 @@ from scipy import ndimage
 
 from flexform.base.types import Floats
 from flexform.io.images.background import Contrast, Field, contrast, is_object, rim
-from flexform.io.images.kinds import Labelled, evident_labels, labels_of, lighter_of_two
+from flexform.io.images.kinds import Labelled, evident_labels, is_crumbled, labels_of, lighter_of_two
 from flexform.io.images.pictures import Picture
 from flexform.io.images.surroundings import on_sheet, without_margin
 from flexform.io.images.tracing import EIGHT_NEIGHBOURS, Mask, boundary, onto_edge, without_stairs
-from flexform.io.images.translucency import object_mask
+from flexform.io.images.translucency import SPECK, object_mask
 from flexform.io.options import Options
 from flexform.io.polygons import area, from_screen
 from flexform.io.records import Found
 
 _PHOTOGRAPH_PIXELS = 5_000_000  # larger ones are averaged down to at most this
-_SPECK = 0.05  # of the largest object's area
 _HOLE = 0.01  # of an object's area: less is not worth a note
 _BORDER_STRIP = 6  # the square of a strip's length along the border, over its area, at least
 
@@ -50,11 +49,18 @@ def outlines(picture: Picture, options: Options) -> Iterator[Found[Floats]]:
 
 
 def _labelled(codes: NDArray[Any] | None, options: Options) -> Labelled | None:
-    if options.image == "auto":
-        return None if codes is None else evident_labels(codes)
-    if options.image == "labels" and codes is None:
-        raise ValueError("it cannot hold labels, as its values are fractions or compressed lossily")
-    return labels_of(codes) if options.image == "labels" and codes is not None else None
+    if codes is None:
+        if options.image == "labels":
+            raise ValueError("it cannot hold labels, as its values are fractions or lossy")
+        return None
+    if options.image != "auto":
+        return labels_of(codes) if options.image == "labels" else None
+    if (labelled := evident_labels(codes)) and is_crumbled(labelled[0]):
+        raise ValueError(
+            "it may be a label image, or a picture reduced to a few colours: "
+            'pass image="labels" or image="photo"'
+        )
+    return labelled
 
 
 def _two_tone_outlines(light: Mask, options: Options) -> Iterator[Found[Floats]]:
@@ -91,8 +97,8 @@ def mask_outlines(
     if shading and count > 1:
         # The edge of the table or of the scanner's lid runs far along the border for its area.
         contact = np.bincount(rim(pieces), minlength=count + 1)
-        areas[contact**2 > _BORDER_STRIP * areas] *= _SPECK / 2
-    large = np.flatnonzero(areas >= _SPECK * areas.max())
+        areas[contact**2 > _BORDER_STRIP * areas] *= SPECK / 2
+    large = np.flatnonzero(areas >= SPECK * areas.max())
     chosen = large if options.objects == "all" else [areas.argmax()]
     boxes = ndimage.find_objects(pieces, max(chosen)) if len(chosen) > 1 else None
     height, width = image_shape or mask.shape

@@ -6,11 +6,14 @@ from scipy import ndimage
 from flexform.io.images.background import Contrast, Field
 from flexform.io.images.tracing import EIGHT_NEIGHBOURS, Mask
 
+SPECK = 0.05  # of the largest object's area
+
 _EDGE_WINDOW = 0.012  # of the square root of the object's area
 # Within that window, a rim's edge rises by this share of the floor and this ratio. A halo does not.
 _RISE, _RATIO = 0.5, 1.6
 _ALL_AROUND = 0.8  # of the outline
-_MOUTH = 0.02  # of the same size: the widest opening of a slit
+_MOUTH = 0.02  # of the square root of the area: the widest opening of a slit
+_NARROW = 4.0  # times as much wall as mouth
 _LONG_SLIT = 4.0  # times as much wall as depth; a notch has two
 _BOTTLE = 1.5  # times as wide as its mouth
 
@@ -52,7 +55,7 @@ def _with_rims(mask: Mask, field: Field, faint: Mask, shading: Contrast, window:
 
 
 def _filled(mask: Mask) -> Mask:
-    """``binary_fill_holes``, in a tenth of its time."""
+    """As ``binary_fill_holes``, but in one pass where that repeats a dilation."""
     grounds, _ = ndimage.label(np.pad(~mask, 1, constant_values=True))
     return np.asarray(grounds[1:-1, 1:-1] != grounds[0, 0])
 
@@ -64,23 +67,26 @@ def _without_slits(mask: Mask, faint: Mask, reach: int) -> Mask:
     places = pockets > 0
     sizes = np.bincount(pockets[places], minlength=count + 1)
     dim = np.bincount(pockets[places], faint[places], count + 1) > 0.9 * sizes
-    result = mask.copy()
+    result, (pieces, _) = mask.copy(), ndimage.label(mask, EIGHT_NEIGHBOURS)
+    areas = np.bincount(pieces[mask], minlength=1)
+    is_object = areas >= SPECK * areas.max()
     for number, box in enumerate(ndimage.find_objects(pockets), 1):
         if dim[number] and sizes[number] > reach:
             box = tuple(
                 slice(max(side.start - 2 * reach, 0), side.stop + 2 * reach) for side in box
             )
             pocket = pockets[box] == number
-            if _is_slit(pocket, mask[box], ~closed[box]):
+            around = ndimage.binary_dilation(pocket, EIGHT_NEIGHBOURS)
+            parts_objects = is_object[np.unique(pieces[box][around])].sum() > 1
+            if not parts_objects and _is_slit(pocket, around, mask[box], ~closed[box]):
                 result[box] |= pocket
     return result
 
 
-def _is_slit(pocket: Mask, mask: Mask, outside: Mask) -> bool:
-    around = ndimage.binary_dilation(pocket, EIGHT_NEIGHBOURS)
+def _is_slit(pocket: Mask, around: Mask, mask: Mask, outside: Mask) -> bool:
     mouth, wall = np.count_nonzero(around & outside), np.count_nonzero(around & mask)
     if mouth == 0:
         return True
     depth = ndimage.distance_transform_edt(~outside)[pocket].max()
     width = 2 * ndimage.distance_transform_edt(pocket).max()
-    return bool(wall > 4 * mouth and (wall > _LONG_SLIT * depth or width > _BOTTLE * mouth))
+    return bool(wall > _NARROW * mouth and (wall > _LONG_SLIT * depth or width > _BOTTLE * mouth))
