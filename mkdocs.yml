@@ -13,6 +13,7 @@ nav:
       - guide/curves.md
       - guide/means.md
       - guide/surfaces.md
+      - guide/specimens.md
       - guide/learning.md
       - guide/search.md
       - guide/large-matrices.md
@@ -45,6 +46,7 @@ nav:
       - methods/curve-paper.md
       - methods/means.md
       - methods/surface-distance.md
+      - methods/surface-matching.md
       - methods/surface-codes.md
       - methods/learning.md
       - methods/search.md

@@ -53,3 +53,11 @@ def disguised(mesh: Mesh, rng: np.random.Generator) -> Mesh:
     order = rng.permutation(len(mesh[0]))
     points = mesh[0][order] @ special_ortho_group.rvs(3, random_state=rng)
     return points * rng.uniform(0.5, 2) + 100 * rng.normal(size=3), np.argsort(order)[mesh[1]]
+
+
+def farthest_points(points: Floats, count: int) -> Floats:
+    chosen, gaps = [0], np.full(len(points), np.inf)
+    while len(chosen) < count:
+        gaps = np.minimum(gaps, np.linalg.norm(points - points[chosen[-1]], axis=1))
+        chosen.append(int(gaps.argmax()))
+    return points[chosen]

@@ -1,5 +1,6 @@
 """HiGHS, ShapeDNA, robust-laplacian and pyFM, called as their users would."""
 
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -73,3 +74,30 @@ def pyfm_match(a: Mesh, b: Mesh) -> NDArray[np.int64]:
     model.preprocess(n_descr=100, descr_type="WKS", subsample_step=5, k_process=60, k_descr=60)
     model.fit(K=(20, 20), w_orient=1)
     return np.asarray(model.get_p2p(model.zoomout_refine(nit=10, step=4)))
+
+
+def open3d_alignment(a: Floats, b: Floats) -> Floats:
+    """The best motion by Open3D's ICP from the 48 pairings of the axes, as a 4 x 4 matrix.
+
+    To keep it quick, each start gets the first 150 points of a, and at most 10 steps.
+    """
+    import open3d
+
+    open3d.utility.set_max_threads(1)
+    icp = open3d.pipelines.registration
+    few, target = (
+        open3d.geometry.PointCloud(open3d.utility.Vector3dVector(x)) for x in (a[:150], b)
+    )
+    steps, fits = icp.ICPConvergenceCriteria(max_iteration=10), []
+    for order, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
+        start = np.eye(4)
+        start[:3, :3] = np.eye(3)[list(order)] * signs
+        fits.append(icp.registration_icp(few, target, 10, start, criteria=steps))
+    return np.array(min(fits, key=lambda fit: fit.inlier_rmse).transformation)
+
+
+def pycpd_warp(a: Floats, b: Floats) -> Floats:
+    """Coherent point drift of a onto b, with pycpd's defaults."""
+    from pycpd import DeformableRegistration
+
+    return np.asarray(DeformableRegistration(X=b, Y=a).register()[0])

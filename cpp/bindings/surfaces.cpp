@@ -1,6 +1,8 @@
 #include "bindings.hpp"
+#include "flexform/surfaces/aligned.hpp"
 #include "flexform/surfaces/codes.hpp"
 #include "flexform/surfaces/match.hpp"
+#include "flexform/surfaces/mean.hpp"
 #include "flexform/surfaces/paper.hpp"
 #include "flexform/surfaces/spectrum.hpp"
 
@@ -69,17 +71,66 @@ void bind_codes(py::module_& module) {
       WithoutGil());
 }
 
+void bind_alignment(py::module_& module) {
+  py::class_<AlignedOptions>(module, "AlignedOptions")
+      .def(py::init<bool, bool>(), "mirror"_a, "keep_size"_a);
+  py::class_<AlignedModel>(module, "AlignedModel")
+      .def("with_landmarks", &AlignedModel::with_landmarks)
+      .def("descriptor", &AlignedModel::descriptor);
+  module.def("aligned_models", &aligned_models, WithoutGil());
+  module.def(
+      "aligned_distances",
+      [](const std::vector<AlignedModel>& rows, const Columns<AlignedModel>& columns,
+         const AlignedOptions& options, const Execution& execution) {
+        return aligned_distances(rows, or_null(columns), options, execution);
+      },
+      WithoutGil());
+}
+
+void bind_mean(py::module_& module) {
+  py::class_<AlignedSurface>(module, "AlignedSurface")
+      .def_readonly("points", &AlignedSurface::points)
+      .def_readonly("rotation", &AlignedSurface::rotation)
+      .def_readonly("scale", &AlignedSurface::scale)
+      .def_readonly("shift", &AlignedSurface::shift)
+      .def_readonly("mirrored", &AlignedSurface::mirrored)
+      .def_readonly("reliable", &AlignedSurface::reliable);
+  py::class_<Mean>(module, "Mean")
+      .def_readonly("shape", &Mean::shape)
+      .def_readonly("landmarks", &Mean::landmarks)
+      .def_readonly("normals", &Mean::normals)
+      .def_readonly("aligned", &Mean::aligned)
+      .def_readonly("iterations", &Mean::iterations)
+      .def_readonly("converged", &Mean::converged);
+  py::class_<MeanOptions>(module, "MeanOptions")
+      .def(py::init<AlignedOptions, std::vector<double>, std::optional<MatchModel>, int, double>());
+  module.def("mean", &mean, WithoutGil());
+  module.def("align_to", &align_to, WithoutGil());
+}
+
 void bind_matching(py::module_& module) {
-  py::class_<MatchModel>(module, "MatchModel").def("eigenvalues", &MatchModel::eigenvalues);
+  py::class_<MatchModel>(module, "MatchModel")
+      .def("with_landmarks", &MatchModel::with_landmarks)
+      .def("eigenvalues", &MatchModel::eigenvalues, WithoutGil());
+  py::class_<Match>(module, "Match")
+      .def_readonly("target_of", &Match::target_of)
+      .def_readonly("mirrored", &Match::mirrored)
+      .def_readonly("distortion", &Match::distortion)
+      .def_readonly("reliable", &Match::reliable)
+      .def_readonly("points", &Match::points)
+      .def_readonly("face_of", &Match::face_of)
+      .def_readonly("barycentric", &Match::barycentric)
+      .def_readonly("doubt", &Match::doubt)
+      .def_readonly("rotation", &Match::rotation);
   module.attr("MAX_CODE_SAMPLES") = kMaxCodeSamples;
   module.def("match_models", &match_models, WithoutGil());
   module.def(
       "match",
-      [](const MatchModel& a, const MatchModel& b, const Execution& execution) {
-        Match result = match(a, b, execution);
-        return std::tuple(std::move(result.target_of), result.mirrored, result.distortion);
+      [](const MatchModel& a, const MatchModel& b, bool mirror, const Execution& execution) {
+        return match(a, b, {mirror}, execution);
       },
       WithoutGil());
+  module.def("transfer", &transfer, WithoutGil());
   module.def(
       "matched_code_distances",
       [](const std::vector<MatchModel>& rows, const Columns<MatchModel>& columns, int samples,
@@ -113,7 +164,13 @@ void bind_matching(py::module_& module) {
 
 void bind_surfaces(py::module_ module) {
   bind_codes(module);
+  bind_alignment(module);
   bind_matching(module);
+  bind_mean(module);
+  py::class_<Repairs>(module, "Repairs")
+      .def_readonly("seam_vertices", &Repairs::seam_vertices)
+      .def_readonly("holes", &Repairs::holes)
+      .def_readonly("filled", &Repairs::filled);
   py::class_<Surface>(module, "Surface")
       .def(py::init<Matrix, Faces>(), "vertices"_a, "faces"_a)
       .def_readonly("vertices", &Surface::vertices)
@@ -126,7 +183,7 @@ void bind_surfaces(py::module_ module) {
   module.attr("STRAINS") = kStrains;
   module.attr("DENSITY_BANDS") = kDensityBands;
   py::class_<SpectrumOptions>(module, "SpectrumOptions")
-      .def(py::init<int, int>(), "eigenvalues"_a, "smoothing"_a)
+      .def(py::init<int, int, bool>(), "eigenvalues"_a, "smoothing"_a, "mend"_a = true)
       .def("validate", py::overload_cast<const SpectrumOptions&>(&validate));
   py::class_<Spectrum>(module, "Spectrum")
       .def(py::init<Vector, Vector, Matrix, double>(), "log_values"_a, "log_densities"_a,
@@ -134,7 +191,8 @@ void bind_surfaces(py::module_ module) {
       .def_readonly("log_values", &Spectrum::log_values)
       .def_readonly("log_densities", &Spectrum::log_densities)
       .def_readonly("strain_slopes", &Spectrum::strain_slopes)
-      .def_readonly("set_aside", &Spectrum::set_aside);
+      .def_readonly("set_aside", &Spectrum::set_aside)
+      .def_readonly("repairs", &Spectrum::repairs);
   module.def("spectral_coordinates", &spectral_coordinates);
   module.def("spectra", &spectra, WithoutGil());
   module.def(

@@ -9,6 +9,7 @@ import pytest
 import flexform as ff
 from flexform.cli.options import metrics
 
+NOUNS = {ff.CurveMetric: "curves", ff.SurfaceMetric: "meshes"}
 OPTIONS = {
     ff.CurveMetric: [*metrics.METRIC, *metrics.CURVE_METRIC, *metrics.PAPER_METRIC],
     ff.SurfaceMetric: [*metrics.METRIC, *metrics.SURFACE_METRIC],
@@ -21,6 +22,7 @@ def test_every_setting_has_an_option_that_states_its_default(kind):
     assert {option.name for option in OPTIONS[kind]} == set(defaults)
     for option in OPTIONS[kind]:
         default, stated = defaults[option.name], re.search(r"\[(.*?)\]", option.help)
+        stated = re.search(rf"{NOUNS[kind]}: (yes|no)", option.help) or stated
         if option.name == "method" or default is None:
             continue
         if isinstance(default, bool):

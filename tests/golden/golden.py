@@ -45,6 +45,8 @@ SURFACE_CASES = {
     "spectral": (Surface(), "meshes"),
     "no strain": (Surface(eigenvalues=12, smoothing=0, strain=False), "meshes"),
     "clouds": (Surface(), "clouds"),
+    "aligned": (Surface("aligned"), "meshes"),
+    "aligned clouds": (Surface("aligned", mirror=False, keep_size=True), "clouds"),
     "codes": (Surface("codes", samples=150), "meshes"),
     "paper": (Surface("paper", samples=80), "meshes"),
 }
@@ -82,7 +84,11 @@ def curve_values(metric, shapes):
 
 def surface_values(metric, shapes):
     match = metric.match(shapes[0], shapes[1])
-    return {"distances": metric.pairwise(shapes), "match target_of": match.target_of}
+    values = {"distances": metric.pairwise(shapes), "match target_of": match.target_of}
+    if metric.method == "aligned":
+        with warnings.catch_warnings(action="ignore"):
+            values["mean distances"] = metric.mean(shapes[:2], max_iter=2).distances
+    return values
 
 
 KINDS = {

@@ -8,9 +8,12 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import ortho_group
+from surfaces.meshes import crown, unwelded
 
 import flexform as ff
 from flexform import plot
+from flexform.plot.camera import camera
 from flexform.plot.render import render
 
 SETS = {
@@ -171,6 +174,30 @@ def test_matched_vertices_share_a_colour(ax):
     left, right = (image.get_array().astype(int) for image in ax.images)
     assert np.abs(left - right).mean() < 0.1
     assert left[..., :3].std() > 20
+
+
+def test_numbers_reveal_a_map_that_colours_would_hide(ax):
+    mesh = crown()
+    turned = np.abs(mesh[0][:, None, :2] + mesh[0][:, :2]).sum(axis=2).argmin(axis=1)
+    plot.mesh_correspondence(mesh, mesh, turned, view=(0, 0, 1), numbered=6, ax=ax)
+    assert [text.get_text() for text in ax.texts] == list("112233445566")
+    heights = np.reshape([text.get_position()[1] for text in ax.texts], (6, 2))
+    np.testing.assert_allclose(heights[:, 0], -heights[:, 1], atol=30)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_open_surface_is_seen_from_outside(seed):
+    points, faces = unwelded(crown())
+    turn = ortho_group.rvs(3, random_state=seed)
+    assert camera(points @ turn, faces)[:, 2] @ turn[2] > 0.95
+
+
+def test_a_difference_is_orange_outside_and_blue_inside(ax):
+    points, faces = crown()
+    plot.mesh_difference((points, faces), points[:, 0], view=(0, 0, 1), ax=ax)
+    front = ax.images[0].get_array().astype(int)
+    warmth = (front[..., 0] - front[..., 2])[len(front) // 2]
+    assert warmth[20] < -50 < 50 < warmth[-20]
 
 
 def test_point_clouds_are_drawn(rng):

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, Delaunay
 from scipy.stats import special_ortho_group
 
 import flexform as ff
@@ -77,3 +77,33 @@ def geodesics(points, edges):
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
     graph = sparse.csr_matrix((lengths, edges.T), shape=(len(points),) * 2)
     return dijkstra(graph, directed=False)
+
+
+CUSPS = np.array([[0.55, 0.35], [-0.45, 0.4], [-0.5, -0.3], [0.3, -0.45]])
+
+
+def crown_at(xy, heights=(0.55, 0.4, 0.3, 0.2), shift=0.0):
+    """The points of an open, handed surface like a tooth's, over these points of the unit disc."""
+    squared = ((xy[:, None] - CUSPS) ** 2).sum(axis=2)
+    z = np.exp(-squared / 0.08) @ heights - 0.7 * (xy**2).sum(axis=1) ** 3
+    return np.column_stack([1.3 * xy[:, 0] + shift * np.cos(2 * xy[:, 1]), xy[:, 1], z])
+
+
+def crown(seed=0, count=1500, **form):
+    """Each seed gives another mesh of the same surface."""
+    rng, rim = np.random.default_rng(seed), int(3.5 * count**0.5)
+    steps = np.arange(count) + 0.5
+    inner = 0.97 * np.sqrt(steps / count) * np.exp(1j * (2.399963 * steps + 6 * rng.random()))
+    disc = np.r_[inner, np.exp(2j * np.pi * (np.arange(rim) + rng.random()) / rim)]
+    xy = np.column_stack([disc.real, disc.imag])
+    return crown_at(xy, **form), Delaunay(xy).simplices.astype(np.int64)
+
+
+def with_holes(mesh, centres, share=0.01):
+    points, faces = mesh
+    a, b, c = points[faces.T]
+    sizes, kept = np.linalg.norm(np.cross(b - a, c - a), axis=1), np.ones(len(faces), bool)
+    for centre in centres:
+        order = np.argsort(np.linalg.norm((a + b + c) / 3 - centre, axis=1))
+        kept[order[np.cumsum(sizes[order]) < share * sizes.sum()]] = False
+    return points, faces[kept]

@@ -15,6 +15,7 @@ import flexform as ff
 
 METRICS = {
     "spectral": ff.SurfaceMetric(),
+    "aligned": ff.SurfaceMetric("aligned"),
     "codes": ff.SurfaceMetric("codes", samples=200),
     "paper": ff.SurfaceMetric("paper", samples=100),
 }
@@ -158,6 +159,9 @@ def test_an_index_takes_the_smallest_mesh_that_the_distance_takes(metric):
         {"smoothing": -1},
         {"strain": "no"},
         {"samples": 100},
+        {"mirror": False},
+        {"keep_size": True},
+        {"method": "aligned", "eigenvalues": 12},
         {"method": "codes", "eigenvalues": 12},
         {"method": "codes", "strain": False},
         {"method": "paper", "smoothing": 0},
@@ -178,8 +182,9 @@ def test_bad_settings_are_refused(settings):
         lambda: ff.SurfaceMetric(eigenvalues=300).prepare([grid(200, 200)]),
         lambda: ff.SurfaceMetric("paper").distance(grid(63, 63), grid(62, 64)),
         lambda: ff.SurfaceMetric("codes").pairwise([creature()] * 200),
+        lambda: ff.SurfaceMetric("aligned").mean([creature()] * 500),
     ],
-    ids=["spectral", "paper", "codes"],
+    ids=["spectral", "paper", "codes", "mean"],
 )
 def test_ctrl_c_stops_a_long_call(call):
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])

@@ -1,5 +1,6 @@
 #include "surfaces/dense.hpp"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
@@ -7,6 +8,11 @@ namespace flexform::surfaces {
 
 Eigenpairs symmetric_eigenpairs(const MatrixView& matrix) {
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
+  return {solver.eigenvalues(), solver.eigenvectors()};
+}
+
+Eigenpairs generalised_eigenpairs(const MatrixView& a, const MatrixView& b) {
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXd> solver(a, b);
   return {solver.eigenvalues(), solver.eigenvectors()};
 }
 
@@ -18,19 +24,8 @@ FloatMatrix transposed_float_product(const FloatView& a, const FloatView& b) {
   return a.transpose() * b;
 }
 
-// Elimination needs no pivoting here, and the systems are small.
 Matrix solve_positive(const MatrixView& a, const MatrixView& b) {
-  const Index size = a.rows();
-  Matrix system(size, size + b.cols());
-  system << a, b;
-  for (Index k = 0; k < size; ++k) {
-    const Index rest = system.cols() - k;
-    system.row(k).tail(rest) /= double(system(k, k));
-    for (Index i = 0; i < size; ++i) {
-      if (i != k) system.row(i).tail(rest) -= double(system(i, k)) * system.row(k).tail(rest);
-    }
-  }
-  return system.rightCols(b.cols());
+  return Eigen::LLT<Eigen::MatrixXd>(a).solve(Eigen::MatrixXd(b));
 }
 
 std::vector<int> nearest_rows(const FloatView& rows, const FloatView& queries) {

@@ -18,6 +18,9 @@ struct Eigenpairs {
 // Reads the lower triangle.
 Eigenpairs symmetric_eigenpairs(const MatrixView& matrix);
 
+// Of the pair (a, b), for a positive definite b. The vectors are orthonormal under b.
+Eigenpairs generalised_eigenpairs(const MatrixView& a, const MatrixView& b);
+
 Matrix product(const MatrixView& a, const MatrixView& b);
 Matrix transposed_product(const MatrixView& a, const MatrixView& b);  // a'b
 

@@ -61,8 +61,13 @@ def code_distance(
 ) -> tuple[float, Floats]: ...
 
 class SpectrumOptions:
-    def __init__(self, eigenvalues: int, smoothing: int) -> None: ...
+    def __init__(self, eigenvalues: int, smoothing: int, mend: bool = True) -> None: ...
     def validate(self) -> None: ...
+
+class Repairs:
+    seam_vertices: int
+    holes: int
+    filled: float
 
 class Spectrum:
     def __init__(
@@ -76,6 +81,8 @@ class Spectrum:
     def strain_slopes(self) -> Floats: ...
     @property
     def set_aside(self) -> float: ...
+    @property
+    def repairs(self) -> Repairs: ...
 
 def spectra(
     surfaces: Sequence[Surface], options: SpectrumOptions, execution: Execution, /
@@ -89,15 +96,44 @@ def spectral_distances(
     /,
 ) -> Floats: ...
 
+class AlignedOptions:
+    def __init__(self, mirror: bool, keep_size: bool) -> None: ...
+
+class AlignedModel:
+    def with_landmarks(self, landmarks: Floats, /) -> AlignedModel: ...
+    def descriptor(self, keep_size: bool, /) -> Floats: ...
+
+def aligned_models(surfaces: Sequence[Surface], execution: Execution, /) -> list[AlignedModel]: ...
+def aligned_distances(
+    rows: Sequence[AlignedModel],
+    columns: Sequence[AlignedModel] | None,
+    options: AlignedOptions,
+    execution: Execution,
+    /,
+) -> Floats: ...
+
 class MatchModel:
-    def eigenvalues(self) -> Floats: ...
+    def with_landmarks(self, landmarks: Floats, /) -> MatchModel: ...
+    def eigenvalues(self, execution: Execution, /) -> Floats: ...
+
+class Match:
+    target_of: _Indices
+    mirrored: bool
+    distortion: float
+    doubt: float
+    reliable: bool
+    points: Floats
+    face_of: _Indices
+    barycentric: Floats
+    rotation: Floats
 
 def match_models(
     surfaces: Sequence[Surface], smoothing: int, execution: Execution, /
 ) -> list[MatchModel]: ...
-def match(
-    a: MatchModel, b: MatchModel, execution: Execution, /
-) -> tuple[_Indices, bool, float]: ...
+def match(a: MatchModel, b: MatchModel, mirror: bool, execution: Execution, /) -> Match: ...
+def transfer(
+    a: Surface, b: Surface, warped: Floats, points: Floats, execution: Execution, /
+) -> Floats: ...
 def matched_code_distances(
     rows: Sequence[MatchModel],
     columns: Sequence[MatchModel] | None,
@@ -106,6 +142,44 @@ def matched_code_distances(
     execution: Execution,
     /,
 ) -> Floats: ...
+
+class AlignedSurface:
+    points: Floats
+    rotation: Floats
+    scale: float
+    shift: Floats
+    mirrored: bool
+    reliable: bool
+
+class Mean:
+    shape: Surface
+    landmarks: Floats
+    normals: Floats
+    aligned: list[AlignedSurface]
+    iterations: int
+    converged: bool
+
+class MeanOptions:
+    def __init__(
+        self,
+        alignment: AlignedOptions,
+        weights: Sequence[float],
+        start: MatchModel | None,
+        max_iterations: int,
+        tolerance: float,
+        /,
+    ) -> None: ...
+
+def mean(
+    specimens: Sequence[MatchModel], options: MeanOptions, execution: Execution, /
+) -> Mean: ...
+def align_to(
+    base: MatchModel,
+    specimens: Sequence[MatchModel],
+    options: AlignedOptions,
+    execution: Execution,
+    /,
+) -> list[AlignedSurface]: ...
 
 class PaperOptions:
     def __init__(self, codes: CodeOptions, samples: int, /) -> None: ...

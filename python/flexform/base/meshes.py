@@ -71,6 +71,12 @@ def core_surface(shape: Any) -> _core.surfaces.Surface:
     return surface
 
 
+def as_pair(surface: _core.surfaces.Surface) -> Mesh:
+    """The inverse of `core_surface`, as arrays of its own."""
+    faces = surface.faces.astype(np.int64)
+    return surface.vertices.copy(), faces if len(faces) else None
+
+
 def is_split_mesh(first: Any, second: Any) -> bool:
     """Whether two shapes are really vertices and their faces, which would pass for a point cloud.
 

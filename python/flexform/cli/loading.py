@@ -9,8 +9,9 @@ import click
 
 from flexform.base.errors import ShapeError, naming_shapes
 from flexform.cli import options
+from flexform.cli.meshes import tell_repairs
 from flexform.cli.options import reading
-from flexform.cli.options.metrics import new_metric, refuse_contradictions
+from flexform.cli.options.metrics import METRIC, SURFACE_METRIC, new_metric, refuse_contradictions
 from flexform.cli.options.sections import Given
 from flexform.cli.output import count, plural, say
 from flexform.cli.paths import split_selector
@@ -31,7 +32,11 @@ class Single(NamedTuple):
 class Loader:
     """Reads every input of one command. The first decides the metric, and the rest must suit it."""
 
-    def __init__(self, shared: Mapping[str, Any], curves_only: bool = False) -> None:
+    def __init__(
+        self, shared: Mapping[str, Any], curves_only: bool = False, averages: bool = False
+    ) -> None:
+        """A command that ``averages`` meshes aligns them, unless it is told another method."""
+        self._averages = averages
         self.metric: Any = None
         self.n_jobs: int | None = shared.get("n_jobs")
         self._given = Given(shared)
@@ -85,6 +90,7 @@ class Loader:
         data = self.read(sources, labelled)
         self._suit_metric(data, sources)
         data = self._prepare(data)
+        self._tell_repairs(data.names, data.shapes)
         say(f"Read {describe(data)}")
         return data
 
@@ -106,7 +112,25 @@ class Loader:
         data = self.read_one(source)
         self._suit_metric(data, [source])
         with naming_shapes([source]):
-            return Single(data.names[0], data[0], self.metric.prepare(data.shapes, self.n_jobs)[0])
+            prepared = self.metric.prepare(data.shapes, self.n_jobs)
+        self._tell_repairs(data.names, prepared)
+        return Single(data.names[0], data[0], prepared[0])
+
+    def load_meshes(self, sources: Sequence[str]) -> "Collection[Any]":
+        data = self.load(sources)
+        if not self.has_meshes:
+            command = click.get_current_context().info_name
+            raise ValueError(f"'{command}' is for meshes, but {sources[0]} has curves")
+        return data
+
+    def align_if_rigid(self, data: "Collection[Any]") -> None:
+        """Change to the aligned distance, if it suits these meshes and no option says otherwise."""
+        from flexform.surfaces import SurfaceMetric, fit_rigidly
+
+        may_choose = self.has_meshes and not self._given.among(METRIC, SURFACE_METRIC)
+        if may_choose and self.metric.method != "aligned" and fit_rigidly(data, self.n_jobs):
+            self.metric = SurfaceMetric("aligned")
+            say("The meshes fit each other rigidly, so they are compared by --method aligned")
 
     def adopt(self, metric: Any, owner: str) -> None:
         """Use a stored metric. Options that contradict it are refused."""
@@ -116,6 +140,10 @@ class Loader:
     @staticmethod
     def _paths(sources: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(split_selector(source)[0] for source in sources))
+
+    def _tell_repairs(self, names: Sequence[str], prepared: Sequence[Any]) -> None:
+        if self.has_meshes:
+            tell_repairs(names, prepared)
 
     def _prepare(self, data: "Collection[Any]") -> "Collection[Any]":
         try:
@@ -170,6 +198,8 @@ class Loader:
 
     def _suit_metric(self, data: "Collection[Any]", sources: Sequence[str]) -> None:
         if self.metric is None:
+            if self._averages and data.closed is None:
+                self._given.setdefault("method", "aligned")
             self.metric = new_metric(self._given, data.closed)
         if (expected := None if self.has_meshes else self.metric.closed) != data.closed:
             raise ValueError(

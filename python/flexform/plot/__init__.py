@@ -11,7 +11,7 @@ with needs_extra("plot"):
     from flexform.plot.overlays import correspondence, curves, mean
     from flexform.plot.sheets import clusters, contact_sheet, geodesic, modes, retrieval
     from flexform.plot.statistics import confusion, ellipses, regression, scree
-    from flexform.plot.surfaces import mesh, mesh_correspondence
+    from flexform.plot.surfaces import mesh, mesh_correspondence, mesh_difference
 
 __all__ = [
     "clusters",
@@ -28,6 +28,7 @@ __all__ = [
     "mean",
     "mesh",
     "mesh_correspondence",
+    "mesh_difference",
     "modes",
     "morphospace",
     "precision_recall",

@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import RBFInterpolator
 
 from flexform.base.checks import check_count, check_number
+from flexform.base.colours import SIGNED_COLOURS, signed_reach
 from flexform.base.types import Floats, Ints
+from flexform.plot.camera import camera
 from flexform.plot.drawing import as_curves, draw_curves, flattened, is_closed, joined
-from flexform.plot.render import is_mesh, mesh_arrays, render, thinnest_direction
+from flexform.plot.render import is_mesh, mesh_arrays, render
 from flexform.plot.style import (
     BLUE,
     GREY,
@@ -36,7 +38,7 @@ _ROUND_FACTORS = (1, 2, 3, 5, 10, 20, 30, 50, 100)
 _GRID_ANCHORS = 50
 _GRID_SMOOTHING = 1e-3  # for a shape of unit width
 _PIXELS = 600
-_INWARD_TO_OUTWARD = LinearSegmentedColormap.from_list("", [BLUE, "#f2f2f2", ORANGE])
+_INWARD_TO_OUTWARD = LinearSegmentedColormap.from_list("", SIGNED_COLOURS)
 
 
 def group_means(
@@ -213,13 +215,13 @@ def _mesh_row(
 ) -> Axes:
     if len(faces):
         offsets = np.einsum("svd,vd->sv", shapes - base, _outward_normals(base, faces))
-        reach = float(np.quantile(np.abs(offsets), 0.99)) or 1
+        reach = signed_reach(offsets)
         scale, label = ScalarMappable(Normalize(-reach, reach), _INWARD_TO_OUTWARD), "Outward"
     else:  # A cloud of points has no outside.
         offsets = np.linalg.norm(shapes - base, axis=2)
         scale, label = ScalarMappable(Normalize(0, offsets.max() or 1), "viridis"), "Distance"
     ax = axes(ax, 2.8 * len(shapes) + 1.2, 3.4)
-    view = thinnest_direction(base)
+    view = camera(base, faces)[:, 2]
     for x, (points, offset, name) in enumerate(zip(shapes, offsets, names, strict=True)):
         drawn = base + factor * (points - base), faces
         image = render(drawn, scale.to_rgba(offset)[:, :3], _PIXELS, view)

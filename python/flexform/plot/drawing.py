@@ -11,7 +11,8 @@ from flexform.base.arrays import as_points
 from flexform.base.collection import closure_of
 from flexform.base.errors import ShapeError
 from flexform.base.types import Floats
-from flexform.plot.render import is_mesh, render
+from flexform.plot.camera import camera
+from flexform.plot.render import in_pixels, is_mesh, mesh_arrays, rasterise
 from flexform.plot.style import tint
 
 _THUMBNAIL_PIXELS = 200
@@ -90,8 +91,12 @@ def place(
 ) -> None:
     """Draw each curve or mesh in a square of the given size about its centre."""
     if len(shapes) and is_mesh(shapes[0]):
+        shared = camera(*mesh_arrays(shapes[len(shapes) // 2])) if together else None
         for shape, (x, y), shade in zip(shapes, centres, colours, strict=True):
-            image = render(shape, np.array(tint(shade, 0.55)), _THUMBNAIL_PIXELS)
+            vertices, faces = mesh_arrays(shape)
+            view = camera(vertices, faces) if shared is None else shared
+            points = in_pixels(vertices, faces, view, _THUMBNAIL_PIXELS)
+            image, _ = rasterise(points, faces, np.array(tint(shade, 0.55)), _THUMBNAIL_PIXELS)
             box = x - size / 2, x + size / 2, y - size / 2, y + size / 2
             ax.imshow(image, extent=box, zorder=3)
         return

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from flexform.base.meshes import core_surface
 from flexform.base.types import Floats, Ints
+from flexform.plot.camera import camera
 
 _LIGHT = np.array([-0.35, 0.45, 0.82])
 _AMBIENT = 0.42
@@ -28,37 +29,27 @@ def mesh_arrays(shape: Any) -> tuple[Floats, Ints]:
     return np.array(surface.vertices), np.array(surface.faces, dtype=np.int64)
 
 
-def thinnest_direction(points: Floats) -> Floats:
-    centred = points - points.mean(axis=0)
-    direction = np.linalg.eigh(centred.T @ centred)[1][:, 0]
-    return np.asarray(direction * np.sign(direction @ [0.3, -1, 0.6] or 1))
-
-
-def facing(vertices: Floats, faces: Ints, view: Any = None) -> Floats:
-    """Coordinates to the right, up and towards the viewer, within a unit cube about the origin.
-
-    By default the viewer looks along the thinnest direction, with z up, or else y.
-    """
-    used = np.unique(faces) if len(faces) else slice(None)
-    points = vertices - vertices[used].mean(axis=0)
-    if view is None:
-        towards = thinnest_direction(points[used])
-    else:
-        towards = np.asarray(view, dtype=np.float64)
-        if towards.shape != (3,) or not 0 < np.linalg.norm(towards) < np.inf:
-            raise ValueError("view must be a direction from the shape to the viewer, as (x, y, z)")
-        towards = towards / np.linalg.norm(towards)
-    right = np.cross([0, 0, 1] if abs(towards[2]) < 0.8 else [0, 1, 0], towards)
-    right /= np.linalg.norm(right)
-    points = points @ np.column_stack([right, np.cross(towards, right), towards])
-    low, high = points[used].min(axis=0), points[used].max(axis=0)
-    return np.asarray((points - (low + high) / 2) / ((high - low).max() or 1))
-
-
 def render(shape: Any, colours: Floats, pixels: int, view: Any = None) -> NDArray[np.uint8]:
     """A square RGBA image. ``colours`` is one RGB colour, or one for each vertex."""
     vertices, faces = mesh_arrays(shape)
-    points = (facing(vertices, faces, view) * 0.98 + 0.5) * pixels
+    points = in_pixels(vertices, faces, camera(vertices, faces, view), pixels)
+    return rasterise(points, faces, colours, pixels)[0]
+
+
+def in_pixels(vertices: Floats, faces: Ints, axes: Floats, pixels: int) -> Floats:
+    """Coordinates along a camera's axes, in a cube of this side."""
+    points = vertices @ axes
+    used = points[np.unique(faces)] if len(faces) else points
+    low, high = used.min(axis=0), used.max(axis=0)
+    return np.asarray(
+        ((points - (low + high) / 2) / ((high - low).max() or 1) * 0.98 + 0.5) * pixels
+    )
+
+
+def rasterise(
+    points: Floats, faces: Ints, colours: Floats, pixels: int
+) -> tuple[NDArray[np.uint8], Floats]:
+    """The image, top row first, and the height of the nearest surface at each pixel (y, x)."""
     colours = np.broadcast_to(colours, points.shape)
     if len(faces):
         corners, corner_colours = points[faces], colours[faces]
@@ -83,7 +74,7 @@ def render(shape: Any, colours: Floats, pixels: int, view: Any = None) -> NDArra
         front = values[:, 0] >= depth[where]
         image[where[front], :3] = np.clip(255 * values[front, 1:], 0, 255)
     image[:, 3] = 255 * np.isfinite(depth)
-    return image.reshape(pixels, pixels, 4)[::-1]
+    return image.reshape(pixels, pixels, 4)[::-1], depth.reshape(pixels, pixels)
 
 
 def _fragments(triangles: Floats, pixels: int) -> tuple[Ints, Floats]:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from flexform.base.collection import labels_of, names_of
 from flexform.base.types import Ints
-from flexform.plot.drawing import fitted, is_closed, joined, place
+from flexform.plot.drawing import as_curves, fitted, is_closed, joined, place
+from flexform.plot.render import is_mesh
 from flexform.plot.style import (
     BLUE,
     FAINT,
@@ -70,7 +71,7 @@ def geodesic(steps: ArrayLike, *, closed: bool | None = None, ax: Axes | None = 
 
 
 def modes(
-    shapes: ArrayLike,
+    shapes: Any,
     explained: ArrayLike | None = None,
     *,
     deviations: Sequence[float] | None = None,
@@ -81,10 +82,12 @@ def modes(
 
     ``explained`` is ``explained_variance_ratio_``, and ``deviations`` is what ``modes`` was given.
     """
-    grid = np.asarray(shapes)
-    if grid.ndim != 4:
-        raise ValueError(f"expected (components, steps, samples, dimension), not {grid.shape}")
-    rows, steps = grid.shape[:2]
+    meshes = isinstance(shapes, list) and len(shapes) > 0 and all(map(is_mesh, shapes[0]))
+    if not meshes and np.ndim(shapes) != 4:
+        raise ValueError(
+            f"expected (components, steps, samples, dimension), not {np.shape(shapes)}"
+        )
+    rows, steps = len(shapes), len(shapes[0])
     if deviations is None and steps == 5:
         deviations = range(-2, 3)
     cells = [divmod(i, steps) for i in range(rows * steps)]
@@ -94,16 +97,16 @@ def modes(
         titles = [
             f"{t}\n{share:.1%}" for t, share in zip(titles, np.ravel(explained), strict=False)
         ]
-    curves = list(grid.reshape(-1, *grid.shape[2:]))
-    ax = _sheet(ax, curves, cells, colours, closed, titles=titles, together=True)
+    drawn = [shape for row in shapes for shape in row]
+    ax = _sheet(ax, drawn, cells, colours, closed, titles=titles, together=True)
     if deviations is None:
         return ax
     for column, deviation in enumerate(deviations):
         heading = f"{deviation:+g} SD".replace("-", "−") if deviation else "mean"
         ax.text(column, 0.5, heading, ha="center", va="bottom", size=9, color=INK)
-        if deviation == 0:  # Small changes only show against the mean.
+        if deviation == 0 and not meshes:  # Small changes only show against the mean.
             mean = joined(
-                _FILLED_TOGETHER * fitted(curves, True)[column], is_closed(closed, curves)
+                _FILLED_TOGETHER * fitted(as_curves(drawn), True)[column], is_closed(closed, drawn)
             )
             ghosts = [mean + np.array([x, -y]) for y, x in cells]
             ax.add_collection(

@@ -21,7 +21,7 @@ _MOST_COMPONENTS = 4
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Principal components of curves, or principal coordinates of the sampled meshes."""
+    """Principal components, or else principal coordinates of the sample."""
 
     positions: Ints
     scores: Floats

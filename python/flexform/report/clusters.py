@@ -47,7 +47,7 @@ def find_clusters(
     best = max(fits, key=lambda model: _silhouette(matrix, model.labels_) or 0)
     medoids = sample.positions[best.medoid_indices_[np.unique(best.labels_)]]
     centres = [sample.shapes[i] for i in medoids]
-    if averaging := sample.averaging_metric:
+    if averaging := sample.clustering_metric:
         means = KMeans(averaging, len(centres), init=centres, n_jobs=sample.n_jobs)
         means.fit(sample.members)
         centres, distances = means.cluster_centers_, means.transform(sample.shapes)

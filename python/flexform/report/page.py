@@ -21,6 +21,7 @@ from flexform.report.analysis import Analysis
 from flexform.report.outliers import NEIGHBOURS
 from flexform.report.pictures import Chart, Thumbnail, chart, data_uri, thumbnail
 from flexform.report.posing import posed
+from flexform.surfaces import PreparedSurface
 
 _SLATE = "#5b7083"
 _FIRST_CARDS = 48
@@ -83,7 +84,10 @@ class _Page:
             shape = posed(self._matcher, [self._shapes[position]], [model])[0]
         label = None if self._data.labels is None else str(self._data.labels[position])
         picture = thumbnail(shape, self._colours[position], self.closed)
-        return Card(name, label, self._data.notes.get(name), picture)
+        prepared = self._analysis.prepared[position]
+        notes = prepared.notes if isinstance(prepared, PreparedSurface) else []
+        note = "; ".join(filter(None, [self._data.notes.get(name), *notes]))
+        return Card(name, label, note or None, picture)
 
     def sheets(self) -> tuple[list[Card], list[Card]]:
         """The cards on show, and those behind the fold, in the order of their classes."""
@@ -146,13 +150,15 @@ class _Page:
         space = self._analysis.space
         assert space is not None and space.pca is not None
         draw = partial(plot.modes, space.pca.modes(), space.explained, closed=self.closed)
-        return chart(lambda axes: draw(ax=axes), 8, 1.35 * len(space.explained) + 0.3)
+        kind = "svg" if self.curves else "png"
+        return chart(lambda axes: draw(ax=axes), 8, 1.35 * len(space.explained) + 0.3, kind=kind)
 
     def class_means(self) -> list[tuple[str, int, Chart]]:
         space, sample, labels = self._analysis.space, self._analysis.sample, self._data.labels
         if labels is None or not space or not space.pca or len(self.key) > _MOST_CLASS_MEANS:
             return []
-        assert isinstance(self._metric, AveragingMetric)
+        if self._matcher is None or not isinstance(self._metric, AveragingMetric):
+            return []
         means = []
         for label, shade in self.key.items():
             if len(members := sample[labels[sample] == label]):

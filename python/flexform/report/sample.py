@@ -27,10 +27,17 @@ class Sample:
 
     @property
     def averaging_metric(self) -> AveragingMetric | None:
-        """The metric, if it has means that the page can draw: those of curves."""
+        """The metric, if its means show what it compares. The spectrum's would blur postures."""
         metric = self.metric
-        is_for_curves = isinstance(metric, CurveMatchingMetric)
-        return metric if is_for_curves and isinstance(metric, AveragingMetric) else None
+        if not isinstance(metric, AveragingMetric):
+            return None
+        is_own = isinstance(metric, CurveMatchingMetric) or metric.geodesic_metric() == metric
+        return metric if is_own else None
+
+    @property
+    def clustering_metric(self) -> AveragingMetric | None:
+        """The metric, if its means are cheap enough to cluster by: those of curves."""
+        return self.averaging_metric if isinstance(self.metric, CurveMatchingMetric) else None
 
 
 def draw_sample(

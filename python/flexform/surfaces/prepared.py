@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from flexform._core import Execution
 from flexform._core import surfaces as core
 from flexform.base.errors import ShapeError
-from flexform.base.meshes import core_surface, is_split_mesh
-from flexform.base.types import Floats
+from flexform.base.landmarks import landmarks_of
+from flexform.base.meshes import as_pair, core_surface, is_split_mesh
+from flexform.base.types import Floats, Ints
 
 Result = TypeVar("Result")
+Model = TypeVar("Model", core.AlignedModel, core.MatchModel)
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,10 @@ class Signature:
         The share of the area that lies in stray components, and was left out. At most 0.05.
     smoothing : int
         The setting that it was made with.
+    seam_vertices, holes : int
+        How many vertices were joined across hairline seams, and how many small holes were closed.
+    filled : float
+        The area of those holes, as a share of the surface's.
     """
 
     log_values: Floats
@@ -40,10 +49,14 @@ class Signature:
     strain_slopes: Floats
     set_aside: float
     smoothing: int
+    seam_vertices: int = 0
+    holes: int = 0
+    filled: float = 0.0
 
     @classmethod
     def from_core(cls, s: core.Spectrum, smoothing: int) -> Self:
-        return cls(s.log_values, s.log_densities, s.strain_slopes, s.set_aside, smoothing)
+        mended = s.repairs.seam_vertices, s.repairs.holes, s.repairs.filled
+        return cls(s.log_values, s.log_densities, s.strain_slopes, s.set_aside, smoothing, *mended)
 
     @property
     def settings(self) -> tuple[int, int]:
@@ -65,16 +78,39 @@ class PreparedSurface:
         A copy of the surface. The spectral method's saved files leave it out.
     signature : Signature or None
         For the spectral method.
+    landmarks : (k, 3) array or None
+        From `with_landmarks`.
     """
 
     vertices: Floats | None
     faces: NDArray[np.int32] | None
     signature: Signature | None = None
+    landmarks: Floats | None = None
     # Work that has been done, by the settings that it was for. It is not pickled.
     _cache: dict[Any, Any] = field(default_factory=dict)
 
+    @property
+    def notes(self) -> list[str]:
+        """What the spectral method mended or set aside, a phrase for each."""
+        if (signature := self.signature) is None:
+            return []
+        notes = []
+        if signature.seam_vertices:
+            notes.append(f"joined hairline seams at {signature.seam_vertices} of its vertices")
+        if signature.holes:
+            holes = "1 small hole" if signature.holes == 1 else f"{signature.holes} small holes"
+            notes.append(f"closed {holes}, {100 * signature.filled:.2g}% of its area")
+        if signature.set_aside > _ROUNDING:
+            notes.append(f"set aside stray pieces, {100 * signature.set_aside:.2g}% of its area")
+        return notes
+
+    @property
+    def mesh(self) -> tuple[Floats, Ints | None]:
+        """A copy as a ``(vertices, faces)`` pair, whose faces are None for a point cloud."""
+        return as_pair(to_core(self))
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.vertices, self.faces, self.signature)
+        return type(self), (self.vertices, self.faces, self.signature, self.landmarks)
 
     def __repr__(self) -> str:
         size = "its signature only" if self.vertices is None else f"{len(self.vertices)} vertices"
@@ -104,7 +140,7 @@ def as_prepared(shape: Any) -> PreparedSurface:
     if isinstance(shape, PreparedSurface):
         return shape
     surface = core_surface(shape)
-    return PreparedSurface(surface.vertices, surface.faces)
+    return PreparedSurface(surface.vertices, surface.faces, None, landmarks_of(shape))
 
 
 def as_prepared_list(shapes: Iterable[Any]) -> list[PreparedSurface]:
@@ -119,6 +155,11 @@ def as_prepared_list(shapes: Iterable[Any]) -> list[PreparedSurface]:
     for position, shape in enumerate(shapes):
         with at_position(position):
             prepared.append(as_prepared(shape))
+    counts = {i: len(p.landmarks) for i, p in enumerate(prepared) if p.landmarks is not None}
+    expected = next(iter(counts.values()), 0)
+    for position, count in counts.items():
+        if count != expected:
+            raise ShapeError(position, f"it has {count} landmarks, and the first has {expected}")
     return prepared
 
 
@@ -139,14 +180,29 @@ def compute_missing(
         raise ShapeError(list(surfaces)[int(error.shape)], error.cause) from None
 
 
-def cached(
+def cached_models(
     prepared: Sequence[PreparedSurface],
     key: Hashable,
-    compute: Callable[[list[core.Surface]], list[Result]],
-) -> list[Result]:
-    """A result for each surface, which keeps it under the key."""
-    for position, result in compute_missing(
+    compute: Callable[[list[core.Surface]], list[Model]],
+) -> list[Model]:
+    """A model of each surface with its landmarks. The surface keeps it under the key."""
+    for position, model in compute_missing(
         prepared, lambda p: key not in p._cache, compute
     ).items():
-        prepared[position]._cache[key] = result
+        shape = prepared[position]
+        with at_position(position):
+            marked = model if shape.landmarks is None else model.with_landmarks(shape.landmarks)
+        shape._cache[key] = marked
     return [shape._cache[key] for shape in prepared]
+
+
+def match_models(
+    prepared: Sequence[PreparedSurface], smoothing: int, run: Execution
+) -> list[core.MatchModel]:
+    key = "match", smoothing
+    return cached_models(prepared, key, lambda new: core.match_models(new, smoothing, run))
+
+
+def without_models(prepared: PreparedSurface) -> PreparedSurface:
+    """For a result to keep: the models are far larger than the mesh."""
+    return replace(prepared, _cache={})

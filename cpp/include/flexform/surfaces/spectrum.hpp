@@ -11,6 +11,7 @@ namespace flexform::surfaces {
 struct SpectrumOptions {
   int eigenvalues = 30;  // 1 to 300; a surface needs more vertices than this
   int smoothing = 3;     // Taubin steps, against noise
+  bool mend = true;      // close hairline seams and small holes first
 };
 
 // The traceless symmetric strains of space: (xx - yy) / sqrt 2, (xx + yy - 2 zz) / sqrt 6, and
@@ -18,6 +19,13 @@ struct SpectrumOptions {
 constexpr int kStrains = 5;
 
 constexpr int kDensityBands = 8;
+
+// What was mended before a surface was measured.
+struct Repairs {
+  int seam_vertices = 0;  // that were joined across hairline seams
+  int holes = 0;          // that were closed
+  double filled = 0;      // their area, as a share of the surface's
+};
 
 struct Spectrum {
   // Of the least non-zero eigenvalues at unit area, ascending.
@@ -29,6 +37,7 @@ struct Spectrum {
   Matrix strain_slopes;
   // The share of the area in stray components, at most 0.05.
   double set_aside = 0;
+  Repairs repairs{};
 };
 
 void validate(const SpectrumOptions& options);

@@ -4,13 +4,15 @@
 
 #include <vector>
 
-#include "surfaces/dense.hpp"
+#include "surfaces/matching/zoom_out.hpp"
 
 namespace flexform::surfaces {
 
+// The first samples of b, among which the images are looked for.
+constexpr int kCandidates = 24;
+
 // Ways to pair the first samples of a, its extremities, with coarse samples of b, so that their
 // geodesic distances agree. Best first, and no two alike.
-std::vector<std::vector<int>> extremity_pairings(const FloatView& geodesics_a,
-                                                 const FloatView& geodesics_b);
+std::vector<Anchors> extremity_pairings(const FloatView& geodesics_a, const FloatView& geodesics_b);
 
 }  // namespace flexform::surfaces

@@ -1,11 +1,17 @@
-// The map that best keeps lengths along the surface, whatever the pose.
+// The map for bodies in different poses, which keeps lengths along the surface.
+//
+// Many rough maps come from the modes and from rigid poses. Each is a start for bending one surface
+// onto the other, and the worst drop out round by round. Both surfaces take a turn as the one
+// that bends: a hand that is fused to a hip cannot leave it, but a free hand can go there.
 #pragma once
 
-#include "surfaces/matching/zoom_out.hpp"
+#include <vector>
+
+#include "surfaces/matching/warp.hpp"
 
 namespace flexform::surfaces {
 
-// The best map, whose images are points of b.
-PointMap match_samples(const MatchModel::Data& a, const MatchModel::Data& b);
+Warp bend(const Model& a, const Model& b, const LandmarkPairs& landmarks,
+          const std::vector<Pose>& poses, bool mirror);
 
 }  // namespace flexform::surfaces

@@ -5,12 +5,10 @@
 
 #include "core/pair_matrix.hpp"
 #include "surfaces/codes/distance.hpp"
-#include "surfaces/matching/intrinsic.hpp"
+#include "surfaces/matching/correspondence.hpp"
 
 namespace flexform::surfaces {
 namespace {
-
-using Data = MatchModel::Data;
 
 // Moves each image that is already taken to the nearest free point.
 void make_distinct(const Graph& graph, std::vector<int>& images) {
@@ -23,18 +21,22 @@ void make_distinct(const Graph& graph, std::vector<int>& images) {
   }
 }
 
-double distance(const Data& a, const Data& b, int samples, const CodeOptions& options) {
+double distance(const MatchModel& first, const MatchModel& second, int samples,
+                const CodeOptions& options) {
+  const Model &a = first.data(), &b = second.data();
   if (&a == &b) return 0;
-  if (b.eigenvalues.sum() < a.eigenvalues.sum()) return distance(b, a, samples, options);
-  const std::size_t count = std::min({std::size_t(samples), a.samples.size(), b.samples.size()});
-  std::vector<int> images = match_samples(a, b).images;
-  images.resize(count);
-  make_distinct(b.graph, images);
+  if (b.modal().eigenvalues.sum() < a.modal().eigenvalues.sum())
+    return distance(second, first, samples, options);
+  const int count = std::min({samples, a.sampled.fine.size(), b.sampled.fine.size()});
+  const std::vector<int> sources(a.sampled.samples.begin(), a.sampled.samples.begin() + count);
+  const Correspondence map = correspond(a, b, pair_landmarks(first, second), true);
+  std::vector<int> images;
+  for (const int point : sources) images.push_back(nearest_corner(b.mesh, map.places[point]));
+  make_distinct(b.sampled.graph, images);
   Indices identity(count);
   std::iota(identity.begin(), identity.end(), 0);
-  const std::vector<int> sources(a.samples.begin(), a.samples.begin() + count);
-  const SparseCodes codes_a = a.coder->code(sources, options);
-  const SparseCodes codes_b = b.coder->code(images, options);
+  const SparseCodes codes_a = a.coder.code(sources, options);
+  const SparseCodes codes_b = b.coder.code(images, options);
   return permuted_distance(codes_a, codes_b, identity) / count;
 }
 
@@ -47,7 +49,7 @@ Matrix matched_code_distances(const std::vector<MatchModel>& rows,
   require_samples(samples, kMaxCodeSamples);
   const std::vector<MatchModel>& others = columns ? *columns : rows;
   const auto between = [&](std::size_t i, std::size_t j) {
-    return distance(rows[i].data(), others[j].data(), samples, options);
+    return distance(rows[i], others[j], samples, options);
   };
   return pair_matrix({rows.size(), others.size(), !columns}, execution, [&] { return between; });
 }

@@ -4,22 +4,31 @@
 #include <cmath>
 
 #include "core/job.hpp"
-#include "surfaces/matching/extremities.hpp"
-#include "surfaces/matching/functional_map.hpp"
 
 namespace flexform::surfaces {
 namespace {
 
-using Data = MatchModel::Data;
-
-constexpr int kCoarseModes = 21, kCoarseStep = 3, kFineStep = 6;
+constexpr int kModesAStep = 6;
 // Beside the modes, which have a root mean square of 1.
-constexpr float kTurningWeight = 3, kLandmarkWeight = 3;
-constexpr std::size_t kFinalists = 4;
+constexpr float kTurningWeight = 3, kAnchorWeight = 3;
 // Maps are alike if their images are this share of the mean geodesic distance apart, on average.
 constexpr double kAlike = 0.1;
-// Most bodies are nearly their own mirror images, so a mirrored map must be clearly better.
-constexpr double kMirrorHandicap = 2.5;
+
+// The least-squares C in b.modes[images] = a.modes x C, on the first `count` modes.
+FloatMatrix fit_functional_map(const ModalModel& a, const ModalModel& b,
+                               const std::vector<int>& images, Index count) {
+  const FloatMatrix values = b.modes(images, Eigen::seqN(0, count));
+  const Matrix moments =
+      transposed_float_product(a.weighted_modes.leftCols(count), values).cast<double>();
+  Matrix gram = a.gram.topLeftCorner(count, count);
+  gram.diagonal().array() += 1e-5;
+  return solve_positive(gram, moments).cast<float>();
+}
+
+// Modes of b as functions that compare with those of a.
+FloatMatrix pulled_back(const FloatView& modes, const FloatMatrix& functional) {
+  return float_product(modes.leftCols(functional.cols()), FloatMatrix(functional.transpose()));
+}
 
 // Along a limb all modes vary in one direction, and the turning is small and unsure. So the rows
 // are brought only softly to unit length.
@@ -45,117 +54,71 @@ FloatMatrix map_of_pairs(const FloatMatrix& functional) {
   return result;
 }
 
-FloatMatrix side_by_side(const FloatView& left, const FloatView& right) {
-  FloatMatrix both(left.rows(), left.cols() + right.cols());
-  both << left, right;
-  return both;
+FloatMatrix side_by_side(const FloatView& left, const FloatView& middle, const FloatView& right) {
+  FloatMatrix all(left.rows(), left.cols() + middle.cols() + right.cols());
+  all << left, middle, right;
+  return all;
 }
 
-struct Candidate : PointMap {
-  std::vector<int> landmarks;
-  // How far the modes are from agreeing. It tells front from back, which geodesics hardly do.
-  double residual = 1;
-
-  double score() const {
-    return distortion * residual * residual * (mirrored ? kMirrorHandicap : 1);
-  }
-};
-
-double distortion_of(const Data& a, const Data& b, const std::vector<int>& images) {
-  const Index count = a.coarse.size();
+double distortion_of(const ModalModel& a, const ModalModel& b, const std::vector<int>& images) {
   double sum = 0;
-  for (Index i = 0; i < count; ++i) {
+  for (Index i = 0; i < a.size(); ++i) {
     for (Index j = 0; j < i; ++j) {
-      sum += std::abs(a.geodesics(i, j) - b.geodesics(images[i], b.coarse_of[images[j]]));
+      sum += std::abs(a.geodesics(i, j) - b.geodesics(images[i], images[j]));
     }
   }
-  return 2 * sum / (count * (count - 1));
+  return 2 * sum / (a.size() * (a.size() - 1));
 }
 
-// Distances to the landmarks hold each limb in place while the modes are too few to do so.
-struct Anchors {
-  Anchors(const Data& from, Index rows_a, const Data& to, Index rows_b,
-          const std::vector<int>& landmarks)
-      : a(kLandmarkWeight * from.geodesics.topLeftCorner(rows_a, landmarks.size())),
-        b(kLandmarkWeight * to.geodesics(Eigen::seqN(0, rows_b), landmarks)) {}
-
-  FloatMatrix a, b;
-};
-
-void refine_coarsely(const Data& a, const Data& b, Candidate& map) {
-  const Anchors anchors(a, a.coarse.size(), b, b.coarse.size(), map.landmarks);
-  const FloatMatrix turnings_a = turning_features(a.turnings) * (map.mirrored ? -1.0f : 1.0f);
+SampleMap refine(const ModalModel& a, const ModalModel& b, const Anchors& anchors, bool mirrored) {
+  // Distances to the anchors hold each limb in place while the modes are too few to do so.
+  const FloatMatrix anchors_a = kAnchorWeight * a.geodesics(Eigen::all, anchors.a);
+  const FloatMatrix anchors_b = kAnchorWeight * b.geodesics(Eigen::all, anchors.b);
+  const FloatMatrix turnings_a = turning_features(a.turnings) * (mirrored ? -1.0f : 1.0f);
   FloatMatrix turnings_b;
-  map.images = nearest_rows(anchors.b, anchors.a);
-  for (int count = kTurningModes + 1; count <= kCoarseModes; count += kCoarseStep) {
-    map.functional = fit_functional_map(a.coarse, b.coarse.modes, map.images, count);
-    turnings_b = turning_features(pulled_back(b.turnings, map_of_pairs(map.functional)));
-    map.images = nearest_rows(
-        side_by_side(pulled_back(b.coarse.modes, map.functional),
-                     side_by_side(turnings_b, anchors.b)),
-        side_by_side(a.coarse.modes.leftCols(count), side_by_side(turnings_a, anchors.a)));
+  std::vector<int> images = nearest_rows(anchors_b, anchors_a);
+  for (int count = kTurningModes + 1; count <= kMatchModes; count += kModesAStep) {
+    const FloatMatrix functional = fit_functional_map(a, b, images, count);
+    turnings_b = turning_features(pulled_back(b.turnings, map_of_pairs(functional)));
+    images = nearest_rows(side_by_side(pulled_back(b.modes, functional), turnings_b, anchors_b),
+                          side_by_side(a.modes.leftCols(count), turnings_a, anchors_a));
   }
-  // Landmarks of the other handedness can overrule what was asked for.
-  if (turnings_a.cwiseProduct(turnings_b(map.images, Eigen::all)).sum() < 0) {
-    map.mirrored = !map.mirrored;
-  }
-  map.distortion = distortion_of(a, b, map.images);
-}
-
-void refine_finely(const Data& a, const Data& b, Candidate& map) {
-  const Anchors anchors(a, a.fine.size(), b, b.fine.size(), map.landmarks);
-  for (Index count = map.functional.rows(), round = 0; count < kMatchModes; ++round) {
-    const FloatMatrix rows = side_by_side(pulled_back(b.fine.modes, map.functional), anchors.b);
-    const FloatMatrix queries = side_by_side(a.fine.modes.leftCols(count), anchors.a);
-    // Images move little from round to round, so most rounds look only around them.
-    if (round % 3 == 0) {
-      map.images = nearest_rows(rows, queries);
-    } else {
-      for (Index i = 0; i < queries.rows(); ++i) {
-        map.images[i] = descend(b.sample_graph, rows, &queries(i, 0), map.images[i]);
-      }
-    }
-    count = std::min<Index>(kMatchModes, count + kFineStep);
-    map.functional = fit_functional_map(a.fine, b.fine.modes, map.images, count);
-  }
-  map.distortion = distortion_of(a, b, map.images);
-  const FloatMatrix pulled = pulled_back(b.fine.modes, map.functional);
-  map.residual = (pulled(map.images, Eigen::all) - a.fine.modes).rowwise().norm().mean();
-}
-
-void sort_by_score(std::vector<Candidate>& maps) {
-  std::stable_sort(maps.begin(), maps.end(),
-                   [](const Candidate& x, const Candidate& y) { return x.score() < y.score(); });
+  // Anchors of the other handedness can overrule what was asked for.
+  const bool overruled = turnings_a.cwiseProduct(turnings_b(images, Eigen::all)).sum() < 0;
+  return {images, mirrored != overruled, distortion_of(a, b, images)};
 }
 
 }  // namespace
 
-std::vector<PointMap> zoom_out(const Data& a, const Data& b) {
-  const auto pairings = extremity_pairings(a.geodesics.topRows(a.coarse.size()),
-                                           b.geodesics.topRows(b.coarse.size()));
-  std::vector<Candidate> candidates(2 * pairings.size());
-  parallel_for(candidates.size(), [&](std::size_t k, int) {
-    candidates[k].landmarks = pairings[k / 2];
-    candidates[k].mirrored = k % 2 == 1;
-    refine_coarsely(a, b, candidates[k]);
+std::vector<SampleMap> zoom_out(const ModalModel& a, const ModalModel& b,
+                                const std::vector<Anchors>& starts) {
+  std::vector<SampleMap> maps(2 * starts.size());
+  parallel_for(maps.size(),
+               [&](std::size_t k, int) { maps[k] = refine(a, b, starts[k / 2], k % 2 == 1); });
+  std::stable_sort(maps.begin(), maps.end(), [](const SampleMap& x, const SampleMap& y) {
+    return x.distortion < y.distortion;
   });
-  sort_by_score(candidates);
 
-  std::vector<Candidate> finalists;
-  for (const Candidate& candidate : candidates) {
-    const auto is_alike = [&](const Candidate& other) {
+  std::vector<SampleMap> distinct;
+  for (const SampleMap& map : maps) {
+    const auto is_alike = [&](const SampleMap& other) {
       double sum = 0;
-      for (Index i = 0; i < a.coarse.size(); ++i) {
-        sum += b.geodesics(candidate.images[i], other.images[i]);
-      }
-      return sum < kAlike * a.coarse.size();
+      for (Index i = 0; i < a.size(); ++i) sum += b.geodesics(map.images[i], other.images[i]);
+      return map.mirrored == other.mirrored && sum < kAlike * a.size();
     };
-    if (std::none_of(finalists.begin(), finalists.end(), is_alike)) finalists.push_back(candidate);
-    if (finalists.size() == kFinalists) break;
+    if (std::none_of(distinct.begin(), distinct.end(), is_alike)) distinct.push_back(map);
   }
-  parallel_for(finalists.size(), [&](std::size_t k, int) { refine_finely(a, b, finalists[k]); });
-  sort_by_score(finalists);
-  return {finalists.begin(), finalists.end()};
+  return distinct;
+}
+
+SampleMap inverse(const SampleMap& map, const ModalModel& b) {
+  SampleMap result{std::vector<int>(b.size()), map.mirrored, map.distortion};
+  for (Index j = 0; j < b.size(); ++j) {
+    const auto nearer = [&](int x, int y) { return b.geodesics(j, x) < b.geodesics(j, y); };
+    const auto nearest = std::min_element(map.images.begin(), map.images.end(), nearer);
+    result.images[j] = static_cast<int>(nearest - map.images.begin());
+  }
+  return result;
 }
 
 }  // namespace flexform::surfaces

@@ -1,25 +1,30 @@
-// ZoomOut (Melzi et al., 2019) turns a rough map into a fine one: fit a linear map between the
-// first modes of the two surfaces, read a point map from it, and repeat with more modes. Many
-// starts run on a few samples, and the best go on with more.
+// ZoomOut (Melzi et al., 2019) turns a rough map into a better one: fit a functional map, which is
+// a linear map between the first modes of the two surfaces; read a point map from it; and repeat
+// with more modes.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "surfaces/matching/model.hpp"
+#include "surfaces/matching/modal_model.hpp"
 
 namespace flexform::surfaces {
 
-struct PointMap {
-  std::vector<int> images;  // for the fine samples of a
-  FloatMatrix functional;   // b.modes[image] is near a.modes x functional
+struct SampleMap {
+  std::vector<int> images;  // a coarse sample of b for each coarse sample of a
   bool mirrored = false;
-  double distortion = 0;
-  // If the surfaces are congruent: what takes the points of a onto those of b.
-  std::optional<Eigen::Matrix3d> rotation;
+  double distortion = 0;  // the mean change of geodesic distances
 };
 
-// A few different maps, best first, whose images are places among the fine samples of b.
-std::vector<PointMap> zoom_out(const MatchModel::Data& a, const MatchModel::Data& b);
+// Coarse samples that are known to correspond.
+struct Anchors {
+  std::vector<int> a, b;
+};
+
+// A map of each handedness from each set of anchors, least distorted first and no two alike.
+std::vector<SampleMap> zoom_out(const ModalModel& a, const ModalModel& b,
+                                const std::vector<Anchors>& starts);
+
+// The map from b to a that best undoes it.
+SampleMap inverse(const SampleMap& map, const ModalModel& b);
 
 }  // namespace flexform::surfaces

@@ -14,11 +14,6 @@ namespace {
 // Of the square root of the area: above the rounding of single precision, below any real edge.
 constexpr double kWeldDistance = 1e-6;
 
-bool is_collapsed(const Triangle& triangle) {
-  const auto [a, b, c] = triangle.corners;
-  return a == b || b == c || c == a;
-}
-
 // Numbers the points that the triangles use, in order; the others get -1.
 std::vector<int> number_used(const std::vector<Triangle>& triangles, std::size_t points) {
   std::vector<int> numbers(points, triangles.empty() ? 0 : -1);
@@ -30,26 +25,15 @@ std::vector<int> number_used(const std::vector<Triangle>& triangles, std::size_t
   return numbers;
 }
 
-// Moves point i to numbers[i], or drops it for -1. Points that meet are averaged.
 void renumber(CleanSurface& surface, const std::vector<int>& numbers) {
-  Mesh& mesh = surface.mesh;
-  Points merged(*std::max_element(numbers.begin(), numbers.end()) + 1, Point::Zero());
-  std::vector<int> copies(merged.size(), 0);
-  for (int i = 0; i < mesh.size(); ++i) {
-    if (const int to = numbers[i]; to >= 0) {
-      merged[to] += (mesh.points[i] - merged[to]) / ++copies[to];
-    }
-  }
-  mesh.points = std::move(merged);
-  for (Triangle& triangle : mesh.triangles) {
-    for (int& corner : triangle.corners) corner = numbers[corner];
-  }
+  renumber(surface.mesh, numbers);
   for (int& point : surface.point_of) point = point < 0 ? -1 : numbers[point];
 }
 
 void move_and_scale(CleanSurface& surface, const Point& centre, double size) {
   for (Point& point : surface.mesh.points) point = (point - centre) / size;
   for (Point& vertex : surface.vertices) vertex = (vertex - centre) / size;
+  surface.frame = surface.frame.then({centre, size});
 }
 
 // Comes first, so that no square overflows or vanishes whatever the units.
@@ -117,7 +101,9 @@ CleanSurface clean(const Surface& surface) {
   for (int i = 0; i < count; ++i) result.vertices.push_back(surface.vertices.row(i).transpose());
   mesh.points = result.vertices;
   const Faces faces = triangulate(surface.faces);
-  for (const auto& face : faces.rowwise()) mesh.triangles.push_back({{face[0], face[1], face[2]}});
+  for (int k = 0; k < faces.rows(); ++k) {
+    mesh.triangles.push_back({{faces(k, 0), faces(k, 1), faces(k, 2)}, k});
+  }
   result.point_of.resize(count);
   std::iota(result.point_of.begin(), result.point_of.end(), 0);
 
@@ -125,12 +111,9 @@ CleanSurface clean(const Surface& surface) {
   fit_unit_box(result);
   normalise(result, cloud);
   renumber(result, number_welded(mesh.points));
-  auto& triangles = mesh.triangles;
-  triangles.erase(std::remove_if(triangles.begin(), triangles.end(), is_collapsed),
-                  triangles.end());
-  merge_repeated(triangles, mesh.size());
+  drop_collapsed_and_repeated(mesh);
   checkpoint();
-  renumber(result, number_used(triangles, mesh.size()));
+  renumber(result, number_used(mesh.triangles, mesh.size()));
   normalise(result, cloud);
 
   result.vertex_of.resize(mesh.size());

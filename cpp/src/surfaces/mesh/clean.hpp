@@ -13,6 +13,7 @@ struct CleanSurface {
   std::vector<int> point_of;   // for each vertex of the surface; -1 if no face uses it
   std::vector<int> vertex_of;  // for each point: the first vertex that was welded into it
   Points vertices;             // every vertex of the surface, in the frame of the points
+  Frame frame;
 };
 
 // Validates, welds coincident vertices and drops collapsed and repeated faces. A mesh is centred

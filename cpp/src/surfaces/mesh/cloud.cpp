@@ -101,7 +101,7 @@ void add_fan(int centre, const std::vector<Projected>& plane, double reach,
       if (turn.to < 0) break;
       // Its three corners each find a triangle; a quadrilateral's four corners cover it twice.
       triangles.push_back(
-          {{centre, plane[from].point, plane[turn.to].point}, turn.tied ? 1.0 / 2 : 1.0 / 3});
+          {{centre, plane[from].point, plane[turn.to].point}, -1, turn.tied ? 1.0 / 2 : 1.0 / 3});
       from = turn.to;
       if (from == 0) return;
     }

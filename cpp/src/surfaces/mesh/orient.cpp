@@ -75,8 +75,7 @@ void orient(Mesh& mesh, bool cloud) {
     double area = 1e-300, moment = 0;
     for (const int index : patch) {
       const Triangle& triangle = triangles[index];
-      const auto [a, b, c] = triangle.corners;
-      const Point middle = (mesh.points[a] + mesh.points[b] + mesh.points[c]) / 3;
+      const Point middle = mesh.centre(triangle);
       const Point normal = triangle.weight * mesh.normal(triangle);
       area += normal.norm();
       centre += normal.norm() * middle;

@@ -9,8 +9,6 @@
 namespace flexform::surfaces {
 namespace {
 
-// Of the square root of the area: a fifth of the wavelength of the 30th mode.
-constexpr double kLongestEdge = 0.07;
 // One round splits the edges longer than this share of the longest.
 constexpr double kLongShare = 0.61;
 // A mesh may grow to this many triangles, or else to twice what it had.
@@ -19,9 +17,7 @@ constexpr std::size_t kTriangleAllowance = 100'000;
 // Cuts a triangle at the midpoints of its sides; midpoints[k] follows corner k, and is -1 on a
 // side that stays whole. The cuts depend on the geometry alone, not on the order of the corners.
 void cut(Triangle triangle, std::array<int, 3> midpoints, Mesh& mesh) {
-  const auto add = [&](int a, int b, int c) {
-    mesh.triangles.push_back({{a, b, c}, triangle.weight});
-  };
+  const auto add = [&](int a, int b, int c) { mesh.triangles.push_back(triangle.part(a, b, c)); };
   const auto whole = std::count(midpoints.begin(), midpoints.end(), -1);
   if (whole == 3) {
     mesh.triangles.push_back(triangle);
@@ -65,8 +61,7 @@ void cut(Triangle triangle, std::array<int, 3> midpoints, Mesh& mesh) {
 
 }  // namespace
 
-void split_long_edges(Mesh& mesh, double area) {
-  const double longest = kLongestEdge * std::sqrt(area);
+void split_long_edges(Mesh& mesh, double longest) {
   const std::size_t allowance = std::max(kTriangleAllowance, 2 * mesh.triangles.size());
   while (true) {
     checkpoint();

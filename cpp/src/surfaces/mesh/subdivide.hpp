@@ -5,8 +5,8 @@
 
 namespace flexform::surfaces {
 
-// Halves edges until they are short enough for the modes of a surface of this area, or the mesh has
-// grown too large. The surface stays as it is, and its points keep their numbers.
-void split_long_edges(Mesh& mesh, double area);
+// Halves edges until none is longer than `longest`, or the mesh has grown too large. The surface
+// stays as it is, and its points keep their numbers.
+void split_long_edges(Mesh& mesh, double longest);
 
 }  // namespace flexform::surfaces

@@ -9,6 +9,7 @@
 #include "core/job.hpp"
 #include "surfaces/mesh/clean.hpp"
 #include "surfaces/mesh/cloud.hpp"
+#include "surfaces/mesh/mend.hpp"
 #include "surfaces/mesh/pieces.hpp"
 #include "surfaces/mesh/smoothing.hpp"
 #include "surfaces/mesh/subdivide.hpp"
@@ -20,6 +21,8 @@ namespace {
 
 constexpr int kMaxEigenvalues = 300;
 constexpr int kMaxSmoothing = 100;
+// Of the square root of the area: a fifth of the wavelength of the 30th mode.
+constexpr double kLongestEdge = 0.07;
 
 struct Mode {
   double value;
@@ -119,6 +122,11 @@ Spectrum compute(const Surface& surface, const SpectrumOptions& options) {
   const int count = options.eigenvalues;
   const std::string purpose = std::to_string(count) + " eigenvalues";
   require_points(mesh.size(), count + 1, purpose);
+  Repairs repairs;
+  if (options.mend) {
+    repairs.seam_vertices = close_seams(mesh);
+    fill_holes(mesh, repairs);
+  }
   triangulate_cloud(mesh);
   std::vector<Piece> pieces = main_pieces(mesh);
   const double whole_area = mesh.area();
@@ -135,12 +143,13 @@ Spectrum compute(const Surface& surface, const SpectrumOptions& options) {
   std::vector<StrainedModes> modes;
   for (Piece& piece : pieces) {
     if (piece.mesh.triangles.empty()) continue;
-    split_long_edges(piece.mesh, kept_area);
+    split_long_edges(piece.mesh, kLongestEdge * std::sqrt(kept_area));
     smooth(piece.mesh, options.smoothing);
     modes.emplace_back(piece.mesh, count);
   }
   Spectrum result = summarise(modes, count);
   result.set_aside = std::max(0.0, 1 - kept_area / whole_area);
+  result.repairs = repairs;
   return result;
 }
 

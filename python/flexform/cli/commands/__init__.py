@@ -1,10 +1,12 @@
 """A file for each command. NumPy is imported inside them, so that ``--help`` is quick."""
 
 from flexform.cli.commands import (
+    align,
     classify,
     cluster,
     codes,
     demo,
+    difference,
     distance,
     evaluate,
     geodesic,
@@ -31,6 +33,8 @@ COMMANDS = (
     pairwise.pairwise,
     evaluate.evaluate,
     mean.mean,
+    align.align,
+    difference.difference,
     cluster.cluster,
     pca.pca,
     classify.classify,

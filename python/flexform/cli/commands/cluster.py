@@ -8,6 +8,7 @@ import click
 from flexform.cli import options
 from flexform.cli.command import command
 from flexform.cli.loading import Loader
+from flexform.cli.meshes import require_mesh_file, save_meshes
 from flexform.cli.output import (
     CURVES,
     PICTURES,
@@ -36,10 +37,10 @@ _MOST_MEMBERS = 10
     help="How many. [required]",
 )
 @options.output("Write each shape's cluster, or a picture", *TABLES, *PICTURES)
-@click.option("--medoids", is_flag=True, help="Take members as centres, as meshes always do.")
 @click.option(
-    "--centres", "--centers", "centres", type=Output(*CURVES), help="Write the centres of curves."
+    "--medoids", is_flag=True, help="Take members as centres, as meshes do unless aligned."
 )
+@click.option("--centres", "--centers", "centres", type=Output(*CURVES), help="Write the centres.")
 @options.plot("each centre and some of its members")
 @options.seed
 @options.as_json
@@ -61,6 +62,7 @@ def cluster(
     Examples:
       flexform cluster leaves/ -k 6 -o clusters.csv --plot clusters.png
       flexform cluster cells.tif -k 4 --centres means.csv
+      flexform cluster teeth/ -k 5 --method aligned
     """
     from sklearn.metrics import adjusted_rand_score
 
@@ -72,9 +74,9 @@ def cluster(
     data = loader.load(sources)
     if k > len(data):
         raise ValueError(f"cannot make {k} clusters of {count(len(data), 'shape')}")
-    if centres and loader.has_meshes:
-        raise click.UsageError("--centres is for curves; the table marks the medoids of meshes")
-    estimator = KMedoids if medoids or loader.has_meshes else KMeans
+    require_mesh_file(centres, k, loader.has_meshes)
+    has_means = not loader.has_meshes or loader.metric.method == "aligned"
+    estimator = KMeans if has_means and not medoids else KMedoids
     model = estimator(loader.metric, k, random_state=seed, n_jobs=loader.n_jobs).fit(data)
     distances = model.transform(data)[range(len(data)), model.labels_]
     columns = named(data) | {"cluster": model.labels_, "distance": distances}
@@ -90,7 +92,10 @@ def cluster(
     middles: Any = model.cluster_centers_
     if centres:
         names = [f"cluster-{number}" for number in range(k)]
-        save_curves(centres, Collection(middles, names, closed=data.closed))
+        if loader.has_meshes:
+            save_meshes(centres, dict(zip(names, middles, strict=True)))
+        else:
+            save_curves(centres, Collection(middles, names, closed=data.closed))
     if plot:
         from flexform.plot import clusters
         from flexform.report.posing import posed

@@ -6,6 +6,7 @@ from typing import Any
 from flexform.cli import options
 from flexform.cli.command import command
 from flexform.cli.loading import Loader
+from flexform.cli.meshes import require_mesh_file, save_meshes
 from flexform.cli.output import (
     PICTURES,
     TABLES,
@@ -13,13 +14,16 @@ from flexform.cli.output import (
     print_facts,
     print_json,
     save_table,
+    say,
 )
 
 
 @command(options.FOR_SHAPES)
 @options.one_input("a")
 @options.one_input("b")
-@options.output("Write the matched points, or a picture", *TABLES, *PICTURES)
+@options.output(
+    "Write the matched points, A warped onto B, or a picture", *TABLES, ".ply", *PICTURES
+)
 @options.plot("the correspondence")
 @options.as_json
 def match(
@@ -28,7 +32,8 @@ def match(
     """Find which points of two shapes correspond.
 
     For curves, the table has both points in the pose of A, and their positions along the inputs
-    from 0 to 1. For meshes, it has a vertex of B for each vertex of A, counting from 0.
+    from 0 to 1. For meshes, it has the place on B of each vertex of A, and the vertex nearest to
+    it, counting from 0.
 
     Examples:
       flexform match oak.png elm.png --plot match.png
@@ -38,10 +43,17 @@ def match(
     first, second = loader.load_one(a), loader.load_one(b)
     if loader.has_meshes:
         found = loader.metric.match(first.prepared, second.prepared, loader.n_jobs)
-        facts = ["distance", "mirrored", "distortion"]
-        columns = {"a_vertex": range(len(found.target_of)), "b_vertex": found.target_of}
-        arrays = ["target_of"]
+        facts = ["distance", "mirrored", "reliable", "distortion"]
+        columns: dict[str, Any] = {
+            "a_vertex": range(len(found.target_of)),
+            "b_vertex": found.target_of,
+        }
+        columns |= {f"b_{axis}": x for axis, x in zip("xyz", found.warped[0].T, strict=True)}
+        arrays = ["target_of", "rotation"]
+        if found.reliable is False:
+            say("Warning: this map is doubtful: look at --plot, or guide it by --match-landmarks")
     else:
+        require_mesh_file(output, 1, has_meshes=False)
         found = loader.metric.match(first.prepared, second.prepared)
         facts = ["distance", "geodesic_length", "mirrored", "reversed"]
         columns = {"a_position": found.a_position, "b_position": found.b_position}
@@ -50,7 +62,9 @@ def match(
         for side, points in (("a", found.a), ("b", found.b)):
             columns |= {f"{side}_{axis}": x for axis, x in zip(axes, points.T, strict=False)}
         arrays = ["a", "b", "a_position", "b_position", "rotation"]
-    if output:
+    if output and output.suffix.lower() == ".ply":
+        save_meshes(output, {"warped": found.warped})
+    elif output:
         save_table(output, columns)
     if plot:
         _draw_match(plot, loader, first.as_read, second.as_read, found)

@@ -8,12 +8,14 @@ import click
 from flexform.cli import options
 from flexform.cli.command import command
 from flexform.cli.loading import Loader, require_labels
+from flexform.cli.meshes import require_mesh_file, save_meshes, tell_of_maps
 from flexform.cli.output import (
     CURVES,
     PICTURES,
     count,
     output_curves,
     picture,
+    print_json,
     say,
 )
 
@@ -23,9 +25,9 @@ if TYPE_CHECKING:
 _MOST_PANELS = 80
 
 
-@command(options.LABELS, options.FOR_CURVES)
+@command(options.LABELS, options.FOR_SHAPES)
 @options.inputs()
-@options.output("Write the mean, or a picture", *CURVES, *PICTURES)
+@options.output("Write the mean, or a picture", *CURVES, ".ply", *PICTURES)
 @click.option("--by-label", is_flag=True, help="Give a mean for each class, on common points.")
 @options.plot("each mean over its members")
 @options.as_json
@@ -37,21 +39,26 @@ def mean(
     as_json: bool,
     **shared: Any,
 ) -> None:
-    """Compute the mean of some curves.
+    """Compute the mean of some curves or meshes.
 
     Examples:
       flexform mean leaves/oak/ -o mean.csv
       flexform mean leaves/ --by-label --plot means.png
+      flexform mean teeth/ -o mean.ply
     """
     from flexform.base.collection import Collection
     from flexform.learn.shape_space import ShapeSpace
 
-    loader = Loader(shared, curves_only=True)
+    loader = Loader(shared, averages=True)
     data = loader.load(sources)
     groups = {"mean": data}
     if by_label:
         labels = require_labels(data)
         groups = {str(label): data[labels == label] for label in sorted(set(labels) - {""})}
+    require_mesh_file(output, len(groups), loader.has_meshes)
+    if loader.has_meshes:
+        _mean_meshes(loader, data, groups, output, plot, as_json)
+        return
     means = {name: loader.metric.mean(x, n_jobs=loader.n_jobs) for name, x in groups.items()}
     if plot:
         _draw_means(plot, means, data)
@@ -69,6 +76,41 @@ def mean(
         variance={name: found.variance for name, found in means.items()},
         converged=all(found.converged for found in means.values()),
     )
+
+
+def _mean_meshes(
+    loader: Loader,
+    data: "Collection[Any]",
+    groups: "dict[str, Collection[Any]]",
+    output: Path | None,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """The groups share one mesh, so that their means correspond vertex by vertex."""
+    import numpy as np
+
+    if not (output or plot or as_json):
+        raise click.UsageError("a mean mesh needs somewhere to go: give -o mean.ply or --plot")
+    pooled = loader.metric.mean(data, n_jobs=loader.n_jobs)
+    tell_of_maps(data.names, pooled)
+    means, variances = {}, {}
+    for name, group in groups.items():
+        members = np.isin(data.names, group.names)
+        means[name] = pooled.of_group(members)
+        variances[name] = pooled.aligned[members].var(axis=0).sum(axis=1).mean()
+        say(f"{name}: {count(len(group), 'mesh')}, variance {variances[name]:.4g}")
+    if output:
+        save_meshes(output, means)
+    if plot:
+        from flexform.plot import contact_sheet
+
+        shown = list(means)[:_MOST_PANELS]
+        with picture(plot, 8, 6) as figure:
+            contact_sheet([means[name] for name in shown], shown, ax=figure.subplots())
+    if as_json:
+        vertices = {name: mesh[0] for name, mesh in means.items()}
+        summary = {"variance": variances, "converged": pooled.converged}
+        print_json({**summary, "vertices": vertices, "faces": pooled.shape[1]})
 
 
 def _draw_means(path: Path, means: dict[str, Any], data: "Collection[Any]") -> None:

@@ -8,6 +8,7 @@ import click
 from flexform.cli import options
 from flexform.cli.command import command
 from flexform.cli.loading import Loader
+from flexform.cli.meshes import require_mesh_file, save_meshes
 from flexform.cli.output import (
     CURVES,
     PICTURES,
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 _MOST_MODES = 4
 
 
-@command(options.LABELS, options.FOR_CURVES)
+@command(options.LABELS, options.FOR_SHAPES)
 @options.inputs()
 @click.option(
     "-n",
@@ -52,17 +53,21 @@ def pca(
     as_json: bool,
     **shared: Any,
 ) -> None:
-    """Find the main ways in which curves vary.
+    """Find the main ways in which curves or meshes vary.
 
     Examples:
       flexform pca leaves/ -o scores.csv --plot morphospace.png
       flexform pca wings.csv --closed -n 3 --modes modes.png
+      flexform pca teeth/ -o scores.csv --plot morphospace.png
     """
     from flexform.learn.pca import PCA
 
-    loader = Loader(shared, curves_only=True)
+    loader = Loader(shared, averages=True)
     data = loader.load(sources)
-    wanted = components or max(1, min(10, len(data) - 1, loader.metric.samples))
+    most = 10 if loader.has_meshes else min(10, loader.metric.samples)
+    wanted = components or max(1, min(most, len(data) - 1))
+    if modes and modes.suffix.lower() not in PICTURES:
+        require_mesh_file(modes, 5 * wanted, loader.has_meshes)
     model = PCA(loader.metric, wanted, n_jobs=loader.n_jobs)
     scores, explained = model.fit_transform(data), model.explained_variance_ratio_
     shares = (f"PC{i + 1} {share:.1%}" for i, share in enumerate(explained[:5]))
@@ -104,5 +109,8 @@ def _output_modes(path: Path, model: Any, data: "Collection[Any]") -> None:
             modes(grid, model.explained_variance_ratio_, closed=data.closed, ax=figure.subplots())
     else:
         names = [f"PC{i + 1} {step:+d} SD" for i in range(len(grid)) for step in range(-2, 3)]
-        curves = list(grid.reshape(-1, *grid.shape[2:]))
-        save_curves(path, Collection(curves, names, closed=data.closed))
+        shapes = [shape for row in grid for shape in row]
+        if data.closed is None:
+            save_meshes(path, dict(zip(names, shapes, strict=True)))
+        else:
+            save_curves(path, Collection(shapes, names, closed=data.closed))

@@ -44,6 +44,7 @@ def report(
 
     It has a contact sheet, clusters and their means, the morphospace, modes of variation and
     outliers. With labels, it adds cross-validated accuracy and a test of group differences.
+    Meshes that fit each other rigidly are compared by --method aligned.
 
     Examples:
       flexform report leaves/ -o report.html
@@ -53,6 +54,7 @@ def report(
 
     loader = Loader(shared)
     data = loader.read_usable(sources)
+    loader.align_if_rigid(data)
     if title is None:
         first = Path(split_selector(sources[0])[0]).absolute()
         title = (first if len(sources) == 1 and first.exists() else first.parent).resolve().name

@@ -20,6 +20,7 @@ JOBS = section("Options", ("-j --n-jobs --jobs N", int, "Threads. [every core]")
 
 READING = [*JOBS, *FILES, *CURVE_FILES]
 FOR_CURVES = [*READING, *METRIC, *CURVE_METRIC, *PAPER_METRIC]
+FOR_MESHES = [*JOBS, *FILES, *METRIC, *SURFACE_METRIC]
 FOR_SHAPES = [*FOR_CURVES, *SURFACE_METRIC]
 
 

@@ -13,7 +13,7 @@ from flexform.cli.options.sections import Given, section
 from flexform.cli.paths import either
 
 CURVE_METHODS = ("lattice", "srv", "paper")
-SURFACE_METHODS = ("spectral", "codes", "paper")
+SURFACE_METHODS = ("spectral", "aligned", "codes", "paper")
 MODELS = click.Choice(["affine", "sparse", "lp", "smce"])
 
 METRIC = section(
@@ -24,13 +24,13 @@ METRIC = section(
         f"Curves: {either(CURVE_METHODS)}. Meshes: {either(SURFACE_METHODS)}. [the first]",
     ),
     ("--samples N", int, "Points on each curve [100], or points to code on each mesh."),
+    ("--mirror/--no-mirror", None, "A mirror image is the same shape. [curves: no; meshes: yes]"),
+    ("--keep-size", None, "Size counts; distances are in the input's units."),
 )
 CURVE_METRIC = section(
     "Comparing curves",
-    ("--mirror/--no-mirror", None, "A mirror image is the same shape. [no]"),
     ("--rotate/--no-rotate", None, "A rotated curve is the same shape. [yes]"),
     ("--reverse/--no-reverse", None, "A curve that runs the other way is the same. [yes]"),
-    ("--keep-size", None, "Size counts; distances are in the input's units."),
     ("--same-start", None, "The curves' first points correspond."),
     ("--max-rotation DEGREES", float, "The most that a curve may be turned to face another."),
     ("--detail WEIGHT", float, "The weight of local detail. [1]"),
@@ -84,6 +84,8 @@ def _surface_metric(given: Given) -> Any:
 
     _check_method(given, "meshes", SURFACE_METHODS)
     given.refuse("is for curves, but these are meshes", CURVE_METRIC, PAPER_METRIC)
+    if given.keys() & {"mirror", "keep_size"}:  # which only alignment has a use for
+        given.setdefault("method", "aligned")
     return SurfaceMetric(**given.among(METRIC, SURFACE_METRIC))
 
 
