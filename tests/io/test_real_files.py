@@ -25,6 +25,8 @@ pytestmark = [pytest.mark.real_data, pytest.mark.filterwarnings("ignore::flexfor
         ("svg/phosphor", None, 9),
         ("tps/momit_JC_data.TPS", True, 3),
         ("tps/trilobite_cephala.tps", False, 1200),
+        ("tps/trilobite_cephala.tps", True, 1200),
+        ("tps/momit_allo2.tps", False, 4),
         ("xy", True, 146),
     ],
 )

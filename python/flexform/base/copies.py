@@ -18,6 +18,7 @@ _NEAR = 0.003  # the RMS gap between near copies, as a share of their RMS radius
 _ALIKE = 0.01  # the most by which their outward measures then differ, as a share of the same
 _PROBES = 64
 _CANDIDATES = 4
+_MOST_POINTS = 2000  # of a curve that is measured against
 _BATCH = 1000
 SAME_SHAPE = 1e-5  # of the largest distance. A moved, turned or rescaled copy is well within it.
 
@@ -112,7 +113,7 @@ def _outward_forms(curves: list[Floats]) -> tuple[Floats, Floats]:
 
 def _gap(probes: Floats, curve: Floats) -> float:
     """The RMS distance of the points from the curve, once they are shifted onto it."""
-    curve = curve[:: 1 + len(curve) // 20_000]
+    curve = curve[:: 1 + len(curve) // _MOST_POINTS]
     starts, steps = curve[:-1], np.diff(curve, axis=0)
     squares = np.square(steps).sum(axis=1)
     for _ in range(2):

@@ -119,4 +119,9 @@ def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ball
             np.vstack([positions, rest[1]])[order],
         )
     nearest = np.flatnonzero(voters)[positions[:, 0]]
-    return _Ballot(model.vote(distances, positions), nearest, distances[:, 0], resolution(loader.metric, distances))
+    return _Ballot(
+        model.vote(distances, positions),
+        nearest,
+        distances[:, 0],
+        resolution(loader.metric, distances),
+    )

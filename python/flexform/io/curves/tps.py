@@ -72,6 +72,7 @@ def read(path: Path, options: Options) -> Iterator[CurveRecord]:
     facts = [{f.keyword: f.value for f in fields} for fields in specimens]
     if options.curve is None and not any("POINTS" in fact for fact in facts):
         options = replace(options, curve=0)
+    drawn: list[list[Found[Floats]]] = []
     for fields, fact, name in zip(specimens, facts, _names(facts), strict=True):
         try:
             specimen = Found(
@@ -89,8 +90,13 @@ def read(path: Path, options: Options) -> Iterator[CurveRecord]:
         if not curves:
             what = {None: "curves", 0: "landmarks"}.get(options.curve, f"curve {options.curve}")
             yield LeftOut(f"it has no {what}", name)
+        drawn.append(curves)
+    # If curves meet in only a few specimens, that is chance, and joining would make those differ.
+    whole = [joined(curves, options) for curves in drawn]
+    met = [len(a) < len(b) for a, b in zip(whole, drawn, strict=True) if len(b) > 1]
+    for curves in whole if 2 * sum(met) >= len(met) else drawn:
         for k, curve in enumerate(curves, 1):
-            yield curve if len(curves) == 1 else replace(curve, name=f"{name}/{k}")
+            yield curve if len(curves) == 1 else replace(curve, name=f"{curve.name}/{k}")
 
 
 def _names(facts: list[dict[str, str]]) -> Iterator[str]:
@@ -158,8 +164,7 @@ def _curves(fields: list[_Field], specimen: Found[Floats], options: Options) -> 
     has_landmarks = fields[0].keyword not in _GROUPS and fields[0].count() > 0
     if options.curve == 0:
         return [replace(specimen, shape=fields[0].points(dimension))] if has_landmarks else []
-    if has_landmarks:
+    if has_landmarks and blocks:
         specimen = replace(specimen, landmarks=fields[0].points(dimension, may_lack=True))
     blocks = blocks[options.curve - 1 : options.curve] if options.curve else blocks
-    curves = [replace(specimen, shape=b.points(dimension), closed=closed) for b, closed in blocks]
-    return joined(curves, options)
+    return [replace(specimen, shape=b.points(dimension), closed=closed) for b, closed in blocks]

@@ -10,7 +10,13 @@ from scipy import ndimage
 
 from flexform.base.types import Floats
 from flexform.io.images.background import Contrast, Field, contrast, is_object, rim
-from flexform.io.images.kinds import Labelled, evident_labels, is_crumbled, labels_of, lighter_of_two
+from flexform.io.images.kinds import (
+    Labelled,
+    evident_labels,
+    is_crumbled,
+    labels_of,
+    lighter_of_two,
+)
 from flexform.io.images.pictures import Picture
 from flexform.io.images.surroundings import on_sheet, without_margin
 from flexform.io.images.tracing import EIGHT_NEIGHBOURS, Mask, boundary, onto_edge, without_stairs

@@ -39,19 +39,18 @@ def object_mask(shading: Contrast) -> Mask:
 
 
 def _with_rims(mask: Mask, field: Field, faint: Mask, shading: Contrast, window: int) -> Mask:
+    near = ndimage.maximum_filter(mask, window)
+    # On a light ground a faint part may be a shadow, but that lies to one side.
+    around = None if shading.pale else ndimage.maximum_filter(near, 3) & ~near
+    if around is not None and faint[around].sum() <= _ALL_AROUND * around.sum():
+        return mask
     smooth = ndimage.uniform_filter(field, 3)
     least = ndimage.minimum_filter(smooth, window)
     edges = faint & (smooth > np.maximum(least + _RISE * shading.floor, _RATIO * least))
-    # The blurred foot of a strong edge is sharp too, but it is no rim.
-    near = ndimage.maximum_filter(mask, window)
     rims = _filled(mask | edges) & faint
+    # The blurred foot of a strong edge is sharp too, but it is no rim.
     rims &= ndimage.maximum_filter(rims & ~near, 2 * window + 1)
-    if not shading.pale and rims.any():
-        # On a light ground it may be a shadow, but that lies to one side.
-        around = ndimage.maximum_filter(mask, window + 2) & ~near
-        if rims[around].mean() < _ALL_AROUND:
-            return mask
-    return np.asarray(mask | rims)
+    return mask if around is not None and rims[around].mean() < _ALL_AROUND else mask | rims
 
 
 def _filled(mask: Mask) -> Mask:
