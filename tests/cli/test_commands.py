@@ -124,7 +124,16 @@ def test_shapes_are_picked_by_name(ask, outlines):
 def test_means(ask, outlines):
     assert_array_equal(ask("mean set.npz")["curves"]["mean"], METRIC.mean(outlines).shape)
     found, fish = ask("mean set.npz --by-label"), METRIC.mean(outlines[4:8])
-    assert_array_equal(found["curves"]["fish"], fish.shape)
+    assert METRIC.distance(found["curves"]["fish"], fish.shape) < 0.2 * METRIC.distance(
+        *outlines[3:5]
+    )
+    # Two classes' means lie over each other point by point, so that they can be subtracted.
+    first, *others = map(np.array, found["curves"].values())
+    for other in others:
+        shifts = [
+            np.roll(way, k, axis=0) for way in (other, other[::-1]) for k in range(0, len(other), 5)
+        ]
+        assert np.argmin([np.linalg.norm(first - shifted) for shifted in shifts]) == 0
     assert found["variance"]["fish"] == fish.variance
 
 
