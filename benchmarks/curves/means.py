@@ -55,9 +55,9 @@ def share(flags: Sequence[bool]) -> str:
 
 @part
 def soundness() -> Results:
-    """How often outlines cross themselves, and how nearly the laws of a mean hold."""
+    """How often outlines cross themselves."""
     crossing = ["Inputs", "Class means", "Midpoints in a class", "Midpoints of random pairs"]
-    yield Table(["", *(f"{name} that cross" for name in crossing), "Norm of `log` over length"])
+    yield Table(["", *(f"{name} that cross" for name in crossing)])
     for name in OUTLINES:
         data = load_curves(name)
         groups = [METRIC.prepare(group) for group in classes(data)]
@@ -65,18 +65,12 @@ def soundness() -> Results:
         related = [(group[i], group[i + 1]) for group in groups for i in range(10)]
         rng = np.random.default_rng(0)
         unrelated = [[shapes[i] for i in rng.choice(len(shapes), 2, False)] for _ in range(400)]
-        ratios = [
-            np.linalg.norm(METRIC.log(mean.shape, group), axis=1) / mean.distances
-            for mean, group in zip(means, groups, strict=True)
-        ]
-        low, middle, high = np.percentile(np.concatenate(ratios), [5, 50, 95])
         yield [
             name,
             share([crosses_itself(shape) for shape in shapes]),
             share([crosses_itself(mean.shape) for mean in means]),
             share([crosses_itself(METRIC.geodesic(*pair, steps=3)[1]) for pair in related]),
             share([crosses_itself(METRIC.geodesic(*pair, steps=3)[1]) for pair in unrelated]),
-            f"{middle:.2f} ({low:.2f} to {high:.2f})",
         ]
 
 

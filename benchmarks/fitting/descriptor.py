@@ -18,7 +18,9 @@ from benchmarks.harness.data import Floats, load_curves
 from flexform._core import detail as core
 from flexform.base.execution import QUIET
 
-NEIGHBOURS, QUERIES, OTHERS = 10, 120, 400
+NEIGHBOURS, QUERIES = 10, 100
+SHORTLIST = 30
+RIDGE = 0.004  # towards weights that give each group the same say
 MARGIN = 0.15  # in the logarithm of the squared distance
 GROUPS = len(core.DESCRIPTOR_WEIGHTS)
 OUTLINES, STROKES = ff.CurveMetric(closed=True), ff.CurveMetric(closed=False)
@@ -32,17 +34,17 @@ class Shortlists:
     others: Floats
 
     def loss(self, squares: Floats) -> tuple[float, Floats]:
-        """The mean logarithm of a neighbour's soft rank, and its gradient by the squared weights."""
+        """The mean logarithm of a neighbour's soft rank, and its gradient."""
         near, far = self.neighbours @ squares + 1e-12, self.others @ squares + 1e-12
         ahead = expit((np.log(near)[:, :, None] - np.log(far)[:, None]) / MARGIN)
-        rank = 1 + ahead.sum(axis=2)
+        rank = NEIGHBOURS + ahead.sum(axis=2)
         pull = ahead * (1 - ahead) / (MARGIN * rank[:, :, None] * rank.size)
         gradient = np.einsum("qn,qng->g", pull.sum(axis=2) / near, self.neighbours)
         gradient -= np.einsum("qn,qng->g", pull.sum(axis=1) / far, self.others)
         return float(np.log(rank).mean()), gradient
 
-    def recall(self, weights: Floats, others_allowed: int = 30) -> float:
-        limits = np.sort(self.others @ weights**2, axis=1)[:, others_allowed, None]
+    def recall(self, weights: Floats) -> float:
+        limits = np.sort(self.others @ weights**2, axis=1)[:, SHORTLIST, None]
         return float(100 * np.mean(self.neighbours @ weights**2 < limits))
 
 
@@ -54,9 +56,7 @@ def shortlists(metric: ff.CurveMetric, shapes: Any) -> Shortlists:
     for only in np.eye(GROUPS):
         rows = core.describe(metric._native, natives, only, QUIET).astype(np.float64)
         rows = rows[:, rows.any(axis=0)]
-        gaps.append(
-            ((rows[:QUERIES, None] - rows[order[:, : NEIGHBOURS + OTHERS]]) ** 2).sum(axis=2)
-        )
+        gaps.append(((rows[:QUERIES, None] - rows[order]) ** 2).sum(axis=2))
     by_group = np.stack(gaps, axis=2)
     return Shortlists(by_group[:, :NEIGHBOURS], by_group[:, NEIGHBOURS:])
 
@@ -68,22 +68,25 @@ def training_sets() -> Iterator[Shortlists]:
     yield shortlists(replace(OUTLINES, rotate=False), mpeg7)
     yield shortlists(OUTLINES, load_curves("swedish_leaf"))
     yield shortlists(replace(OUTLINES, keep_size=True), cells)
+    yield shortlists(OUTLINES, load_curves("hearts"))
+    yield shortlists(STROKES, [points[: len(points) // 2] for points in cells])
     yield shortlists(STROKES, strokes)
+    yield shortlists(STROKES, load_curves("fibre_bundles_3d"))
     yield shortlists(replace(STROKES, rotate=False, reverse=False), strokes)
 
 
 @part
 def weights() -> Results:
     sets = list(training_sets())
-    # From weights that give each group the same say.
     spreads = np.array([lists.others.mean(axis=(0, 1)) for lists in sets])
     start = -np.log(spreads.sum(axis=0) / (spreads > 0).sum(axis=0))
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         losses, gradients = zip(*(lists.loss(np.exp(logs)) for lists in sets), strict=True)
-        return sum(losses), np.sum(gradients, axis=0) * np.exp(logs)
+        gradient = np.sum(gradients, axis=0) * np.exp(logs) + 2 * RIDGE * (logs - start)
+        return sum(losses) + RIDGE * np.sum((logs - start) ** 2), gradient
 
-    found = minimize(objective, start, jac=True, bounds=[(x - 4, x + 4) for x in start])
+    found = minimize(objective, start, jac=True, method="L-BFGS-B")
     fitted, in_use = np.exp((found.x - np.median(found.x)) / 2), np.array(core.DESCRIPTOR_WEIGHTS)
     yield Table(["Group", "Weight", "Weight in use"], numbers=significant)
     yield from ([group, fitted[group], in_use[group]] for group in range(GROUPS))
@@ -93,7 +96,7 @@ def weights() -> Results:
         "flavia_7of32_species",
         "kimia216",
         "human_molars",
-        "fibre_bundles_3d",
+        "herring_otoliths",
         "momocs_olea",
     ):
         data = load_curves(name)

@@ -1,7 +1,7 @@
 """Fits the weights and caps of local detail, for cpp/src/curves/detail/weights.hpp.
 
-Pairs are matched by the build in use, and the weights are fitted on those paths from equal ones. So
-a build that has the printed weights prints about the same again.
+Pairs are matched by the build in use, and the weights are fitted on those paths from equal ones.
+Several features overlap, so a build that has the printed weights may print others of the same loss.
 """
 
 from collections.abc import Iterator
@@ -137,6 +137,9 @@ def weights() -> Results:
     fits = {cap: fit(sets, typical, cap) for cap in CAPS}
     yield Table(["Cap, in typical gaps", "Loss"], numbers="{:.3f}".format)
     yield from ([f"cap {cap}", loss] for cap, (loss, _) in fits.items())
+    details = (np.minimum(ranked.gaps, core.CAPS).sum(axis=2).mean(axis=1) for ranked in sets)
+    in_use = sum(ranked.loss(d / core.UNIT)[0] for ranked, d in zip(sets, details, strict=True))
+    yield ["the weights in use", in_use + SHRINKAGE * typical.sum() / core.UNIT]
     cap = min(fits, key=lambda cap: fits[cap][0])
     header = ["Feature", "Weight", "Cap", "Weight in use", "Cap in use"]
     yield Table(header, numbers="{:.0f}".format)

@@ -124,7 +124,7 @@ def test_shapes_are_picked_by_name(ask, outlines):
 def test_means(ask, outlines):
     assert_array_equal(ask("mean set.npz")["curves"]["mean"], METRIC.mean(outlines).shape)
     found, fish = ask("mean set.npz --by-label"), METRIC.mean(outlines[4:8])
-    assert METRIC.distance(found["curves"]["fish"], fish.shape) < 0.2 * METRIC.distance(
+    assert METRIC.distance(found["curves"]["fish"], fish.shape.copy()) < 0.2 * METRIC.distance(
         *outlines[3:5]
     )
     # Two classes' means lie over each other point by point, so that they can be subtracted.

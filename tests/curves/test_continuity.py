@@ -59,6 +59,8 @@ def test_so_they_do_in_the_tangent_space(rng):
 @pytest.mark.parametrize("name", ["swedish_leaf", "trilobites", "osteosarcoma_cells", "mpeg7"])
 def test_two_factors_planted_in_real_outlines(name, data_dir, rng):
     data = ff.read_curves(data_dir / "curves" / f"{name}.npz")
+    # MPEG-7's devices fit themselves in many poses, so a stretch of one has no one direction.
+    data = data[[not str(label).startswith("device") for label in data.labels]]
     for points in data[:: len(data) // 3][:3]:
         points = np.asarray(points, dtype=float) - np.mean(points, axis=0)
         points = points @ np.linalg.svd(points, full_matrices=False)[2].T

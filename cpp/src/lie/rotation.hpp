@@ -81,6 +81,8 @@ class Rotation<2> {
   double angle_ = 0;  // in [-pi, pi]
 };
 
+// Not Eigen's quaternion: for the small turns between samples, its angularDistance takes 2.5 times
+// as long as this, and its FromTwoVectors 1.25 times.
 template <>
 class Rotation<3> {
  public:

@@ -59,6 +59,13 @@ enum DescriptorGroup {
 using DescriptorWeights = std::array<double, kDescriptorGroups>;
 
 constexpr DescriptorWeights kDescriptorWeights = {
-    2.5, 2, 2, 1, 1, 1, 1, 1, 0.7, 0.7, 1, 2, 2, 2, 1, 1, 0.01, 0.005, 5, 1, 0.7, 2, 6, 0.5, 0.8};
+    1.7,   1.8,   1.8,  1.5,   // sorted heights
+    1.3,   0.88,  1.1,  1.6,   // sorted lengths
+    0.79,  0.58,  1,    0.94,  // harmonics of heights
+    1.2,   1,     0.99, 1.6,   // harmonics of lengths
+    0.011, 0.005,              // texture
+    5.6,   0.56,  0.15, 0.19,  // handedness to open heading
+    1.9,   0.24,  0.11,        // pose, heading and size
+};
 
 }  // namespace flexform::curves
