@@ -13,7 +13,7 @@ import flexform as ff
 from benchmarks.harness import Results, Table, Target, part, significant
 from benchmarks.harness.data import Curves, Floats, class_members, data_dir, load_curves
 from benchmarks.harness.timing import Stopwatch, one_blas_thread
-from benchmarks.peers.classical import evenly_sampled, fourier_readings
+from benchmarks.peers.classical import HARMONICS, evenly_sampled, fourier_readings
 
 SUBTLE = {
     "human_molars": "Human molars",
@@ -39,6 +39,10 @@ PEERS = ["Fourier, LDA", "Fourier, SVM", "Procrustes, LDA", "Procrustes, SVM"]
 ONE_DECIMAL = "{:.1f}".format
 
 
+def as_digitised(name: str) -> Curves:
+    return ff.read_curves(data_dir() / "curves" / f"{name}.npz")
+
+
 def folds(data: Curves, repeats: int = 3) -> Iterator[Any]:
     splitter = RepeatedStratifiedKFold(n_splits=5, n_repeats=repeats, random_state=0)
     return splitter.split(data.labels, data.labels)
@@ -57,33 +61,46 @@ def facing_the_mean(readings: Any, train: Any, turn: bool) -> Floats:
     return np.ascontiguousarray(chosen).view(np.float64)
 
 
-def peer_readings(data: Curves) -> tuple[Any, Any]:
-    """The peers get what they lack in most programs: a search over starts, ends and directions."""
-    points = evenly_sampled(data) @ [1, 1j]
-    ways = [points, points[:, ::-1]]
-    if data.closed:
-        starts = [np.roll(way, shift, axis=1) for way in ways for shift in range(points.shape[1])]
-        return fourier_readings(data), np.array(starts)
-    return fourier_readings(replace(data, closed=True)), np.array(ways)  # closed by a chord
+def harmonics(rows: Floats, closed: bool) -> Floats:
+    """The Fourier coefficients of aligned points. An open curve is followed out and back."""
+    points = rows.view(np.complex128)
+    spectra = np.fft.fft(points if closed else np.hstack([points, points[:, ::-1]]))
+    orders = np.arange(1, HARMONICS + 1)
+    return np.ascontiguousarray(spectra[:, np.r_[orders, -orders]]).view(np.float64)
 
 
-def peer_accuracies(data: Curves) -> list[float]:
-    fourier, procrustes = peer_readings(data)
+def peer_accuracies(data: Curves, digitised: Curves) -> list[float]:
+    """Each peer has the best for this set of several ways to align, chosen after the fact.
+
+    One keeps the digitisers' first points, and one searches over starts and directions. Fourier
+    coefficients may also be normalised by their first ellipse.
+    """
+    points, closed = evenly_sampled(data) @ [1, 1j], bool(data.closed)
+    shifts = range(points.shape[1] if closed else 1)
+    searched = np.array(
+        [np.roll(way, i, axis=1) for way in (points, points[:, ::-1]) for i in shifts]
+    )
+    kept = evenly_sampled(digitised)[None] @ [1, 1j]
+    by_ellipse = fourier_readings(replace(digitised, closed=True))
     models = (
         LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto"),
         GridSearchCV(SVC(), {"C": [1, 10, 100]}, cv=3),
     )
-    found, labels = [], data.labels
+    found, y = [], data.labels
     for train, test in folds(data):
-        both = facing_the_mean(fourier, train, False), facing_the_mean(procrustes, train, True)
+        aligned = [facing_the_mean(readings, train, turn=True) for readings in (kept, searched)]
+        fourier = [harmonics(rows, closed) for rows in aligned]
+        fourier += [
+            facing_the_mean(ends, train, turn=False) for ends in (by_ellipse, by_ellipse[:1])
+        ]
         found.append(
             [
-                model.fit(rows[train], labels[train]).score(rows[test], labels[test])
-                for rows in both
-                for model in models
+                [model.fit(rows[train], y[train]).score(rows[test], y[test]) for model in models]
+                for rows in (*fourier, *aligned)
             ]
         )
-    return (100 * np.mean(found, axis=0)).tolist()
+    means = 100 * np.mean(found, axis=0)
+    return [*means[:-2].max(axis=0).tolist(), *means[-2:].max(axis=0).tolist()]
 
 
 def own_accuracies(data: Curves, metric: ff.CurveMetric, repeats: int = 3) -> list[float]:
@@ -100,17 +117,19 @@ def own_accuracies(data: Curves, metric: ff.CurveMetric, repeats: int = 3) -> li
 
 @part
 def accuracy() -> Results:
-    """Everything is fitted inside the fold. Poses and first points are random."""
+    """Everything is fitted inside the fold. flexform gets random poses and first points."""
     header = ["Set", "ShapeClassifier", "Its stated probability", "Nearest neighbour", *PEERS]
     yield (table := Table(header, "Percent right in 3 x 5 stratified folds", ONE_DECIMAL))
     with one_blas_thread():
         for name, title in SUBTLE.items():
             data = load_curves(name)
             ours, nearest, stated = own_accuracies(data, ff.CurveMetric(closed=data.closed))
-            yield [title, ours, stated, nearest, *peer_accuracies(data)]
+            own = as_digitised(name)
+            peers = peer_accuracies(data, own[[own.names.index(each) for each in data.names]])
+            yield [title, ours, stated, nearest, *peers]
         means = np.mean([row[1:] for row in table.rows], axis=0).tolist()
         yield ["Mean", *means]
-        molars = ff.read_curves(data_dir() / "curves" / "human_molars.npz")
+        molars = as_digitised("human_molars")
         ours, nearest, stated = own_accuracies(molars, ff.CurveMetric(closed=True, same_start=True))
     yield ["Human molars, same_start", ours, stated, nearest, *[None] * len(PEERS)]
     yield Target("Mean accuracy", means[0], "at least", 82)

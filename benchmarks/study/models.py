@@ -49,16 +49,28 @@ def difference(ours: pd.DataFrame, theirs: pd.DataFrame) -> float:
 @part
 def agreement() -> Results:
     """On the herring otoliths."""
-    path = data_dir() / "curves" / "herring_otoliths.npz"
-    data, arrays = ff.read_curves(path), np.load(path)
-    station = [f"s{number}" for number in arrays["station"]]
-    table = pd.DataFrame({"stock": data.labels, "length": arrays["length_cm"], "station": station})
+    data = ff.read_curves(data_dir() / "curves" / "herring_otoliths.npz")
+    table = data.table.rename(columns={"label": "stock", "length_cm": "length"})
+    table["station"] = "s" + table.station.astype(str)
     rows = ff.ShapeSpace(ff.CurveMetric(closed=True)).fit_transform(data)
     yield (found := Table(["Model", "Largest relative difference"], numbers=significant))
     for formula in ("stock", "length + stock", "log(length) * stock", "length + stock / station"):
         ours = ff.stats.linear_model(formula, rows, table, permutations=9).anova
         yield [formula, difference(ours, adonis2(formula, rows, table, 9))]
     yield Target("Difference from adonis2", max(row[1] for row in found.rows), "at most", 1e-8)
+
+
+@part
+def otoliths() -> Results:
+    """Stock after length, with the fish taken as independent and then with their stations."""
+    data = ff.read_curves(data_dir() / "curves" / "herring_otoliths.npz")
+    space = ff.ShapeSpace(ff.CurveMetric(closed=True)).fit(data)
+    yield Table(["Strata", "Term", "Adjusted R²", "F", "Error df", "p"], numbers=significant)
+    for strata in (None, "station"):
+        anova = ff.stats.linear_model("length_cm + label", data, None, space, strata).anova
+        for name, term in anova.iloc[:2].iterrows():
+            f, df = term.get("level_f", term.f), term.get("level_df", anova.df["Residual"])
+            yield [strata or "none", name, term.r2_adjusted, f, int(df), term.p]
 
 
 @part

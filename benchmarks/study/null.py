@@ -1,6 +1,6 @@
 """How often each statistical test rejects when it should not, and when it should."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -145,9 +145,6 @@ def asymmetry(draw: Simulator) -> dict[str, float]:
     }
 
 
-STUDIES = flat_model, flat_contrast, nested_model, nested_term, distances, disparity, asymmetry
-
-
 def real_variation() -> Floats:
     """What is left of each otolith after its stock's mean. Without the data, synthetic outlines."""
     data = load_curves("herring_otoliths") if REAL_DATA else ff.datasets.make_outlines(2, 80)
@@ -161,8 +158,7 @@ def rejections(study: Callable[[Simulator], Any], draw: Simulator, count: int) -
     return 100 * (pd.DataFrame([study(draw) for _ in range(count)]) <= 0.05).mean()
 
 
-@part
-def rates(simulations: int = 1000, seed: int = 0) -> Results:
+def rates(studies: Sequence[Callable[[Simulator], Any]], simulations: int, seed: int) -> Results:
     """The effect is planted in a tenth as many studies."""
     pool, rng = real_variation(), np.random.default_rng(seed)
     yield Table(
@@ -172,10 +168,20 @@ def rates(simulations: int = 1000, seed: int = 0) -> Results:
     )
     found = []
     with one_blas_thread():
-        for study in STUDIES:
+        for study in studies:
             null = rejections(study, Simulator(pool, rng, 0), simulations)
             planted = rejections(study, Simulator(pool, rng, 1), simulations // 10)
             yield from ([name, null[name], planted[name]] for name in null.index)
             found += null.tolist()
     yield Target("Least rate without an effect, %", min(found), "at least", 3)
     yield Target("Greatest rate without an effect, %", max(found), "at most", 7)
+
+
+@part
+def models(simulations: int = 1000, seed: int = 0) -> Results:
+    yield from rates((flat_model, flat_contrast, nested_model, nested_term), simulations, seed)
+
+
+@part
+def others(simulations: int = 1000, seed: int = 0) -> Results:
+    yield from rates((distances, disparity, asymmetry), simulations, seed)

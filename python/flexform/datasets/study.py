@@ -49,8 +49,9 @@ def make_study(plants: int = 8, leaves: int = 4, seed: int | None = 0) -> Collec
         varied(0.03, 0.03),
         varied(0, 0.012),
     )
-    shapes = []
-    for size, turn, *form in zip(length, rng.normal(0, 0.3, len(plant)), *traits, strict=True):
+    shapes, turns = [], rng.normal(0, 0.3, len(plant))
+    turns[0] = 0  # Means take the pose of the first.
+    for size, turn, *form in zip(length, turns, *traits, strict=True):
         points = size * np.exp(1j * turn) * _leaf(*form)
         shapes.append(np.column_stack([points.real, points.imag]))
     names = [f"leaf{i + 1:03}" for i in range(len(shapes))]

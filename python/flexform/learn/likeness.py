@@ -13,6 +13,7 @@ from flexform.base.protocols import AveragingMetric, CurveMatchingMetric, Metric
 from flexform.base.types import Floats, Ints
 from flexform.learn.discriminant import principal_rows
 from flexform.learn.sampling import sample_shapes
+from flexform.learn.shape_space import ShapeSpace
 from flexform.search.index import Index
 
 # Every shape is compared with some anchors: all the others, if that keeps within these bounds.
@@ -57,8 +58,9 @@ class Likeness:
         shapes: Sequence[Any],
         n_jobs: int | None,
         matrix: Floats | None = None,
+        aligned: tuple[ShapeSpace, Floats] | None = None,
     ) -> None:
-        """``matrix`` has the distances among the prepared ``shapes``, if they are at hand."""
+        """``matrix`` and ``aligned`` spare comparing and aligning the prepared ``shapes`` again."""
         self._metric, self._index, count = metric, None, len(shapes)
         most = int(np.clip(_MOST_PAIRS // count, _FEWEST_ANCHORS, _MOST_ANCHORS))
         anchors = np.arange(count)
@@ -70,8 +72,11 @@ class Likeness:
         if matrix is None:
             matrix = metric.pairwise(shapes, self._anchors if self._index else None, n_jobs)
 
-        averaging = own_means(metric)
-        self._views = None if averaging is None else _Views(averaging, self._anchors, n_jobs)
+        if aligned is None and (averaging := own_means(metric)):
+            with convergence_not_expected():  # Any central shape serves as the base.
+                space = ShapeSpace(averaging, n_jobs=n_jobs)
+                aligned = space, space.fit_transform(self._anchors)
+        self._views = None if aligned is None else _Views(*aligned, self._anchors, n_jobs)
         rows = [] if self._views is None else self._views.of_anchors
         if self._views is not None and self._index:
             rows = self._views.of(shapes, n_jobs)
@@ -115,28 +120,26 @@ class Likeness:
 class _Views:
     """Shapes as their aligned points, evened out, and as their tangent vectors."""
 
-    def __init__(self, metric: AveragingMetric, anchors: Sequence[Any], n_jobs: int | None) -> None:
-        self._metric = metric
-        with convergence_not_expected():  # Any central shape serves as the base.
-            self._base = metric.mean(anchors, n_jobs=n_jobs).shape
-        points = self._points(anchors, n_jobs)
+    def __init__(
+        self, space: ShapeSpace, points: Floats, anchors: Sequence[Any], n_jobs: int | None
+    ) -> None:
+        self._metric, self._base = space.metric, space.mean_
         self._centre = points.mean(axis=0)
         scores, self._axes = principal_rows(points)
         variances = scores.var(axis=0)
         self._shrinking = 1 - 1 / np.sqrt(1 + variances / (_EVENED * variances.sum() or 1))
         # Where tangent vectors are just differences of points, matching once is enough.
-        steps = (
-            np.diff(points[:2], axis=0),
-            np.diff(metric.log(self._base, anchors[:2], n_jobs), axis=0),
-        )
-        self._is_flat = steps[0].shape == steps[1].shape and steps[0].any() and np.allclose(*steps)
+        vectors = self._metric.log(self._base, anchors[:2], n_jobs)
+        step, tangent = np.diff(self._points(anchors[:2], n_jobs), axis=0), np.diff(vectors, axis=0)
+        self._is_flat = step.shape == tangent.shape and step.any() and np.allclose(step, tangent)
         self.of_anchors = self._both(points, anchors, n_jobs)
 
     def of(self, shapes: Sequence[Any], n_jobs: int | None) -> list[Floats]:
         return self._both(self._points(shapes, n_jobs), shapes, n_jobs)
 
     def _points(self, shapes: Sequence[Any], n_jobs: int | None) -> Floats:
-        return self._metric.aligned_points(self._base, shapes, n_jobs).reshape(len(shapes), -1)
+        points: Floats = self._metric.aligned_points(self._base, shapes, n_jobs)
+        return points.reshape(len(shapes), -1)
 
     def _both(self, points: Floats, shapes: Sequence[Any], n_jobs: int | None) -> list[Floats]:
         centred = points - self._centre

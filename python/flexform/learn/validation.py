@@ -53,6 +53,12 @@ class CrossValidation:
         numbers = np.unique(self.labels[self.scored], return_inverse=True)[1]
         return float(np.mean(np.bincount(numbers, self._right()) / np.bincount(numbers)))
 
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always naming the largest class."""
+        sizes = np.unique(self.labels[self.scored], return_counts=True)[1]
+        return float(sizes.max() / sizes.sum())
+
     def _right(self) -> NDArray[np.bool_]:
         if not self.scored.any():
             raise ValueError("no class has shapes in two folds, so there is no accuracy")

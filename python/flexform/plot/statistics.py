@@ -1,5 +1,6 @@
 """Charts of a study: ellipses, the scree plot, a regression and a confusion matrix."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -42,6 +43,8 @@ def ellipses(
 ) -> Axes:
     """Draw a dot for each specimen, and an ellipse for each class of three or more.
 
+    With one column of scores, as two classes give, each class has a strip of dots instead.
+
     Parameters
     ----------
     scores : (specimens, components) array
@@ -60,8 +63,8 @@ def ellipses(
     if not 0 < check_number("level", level) < 1:
         raise ValueError(f"level must lie between 0 and 1, not {level}")
     table, classes = np.asarray(scores, dtype=np.float64), np.asarray(labels)
-    if table.ndim == 2 and table.shape[1] < 2:
-        raise ValueError("ellipses need two columns of scores")
+    if table.ndim == 2 and table.shape[1] == 1:
+        return _strips(table[:, 0], classes, f"{axis}1", ax)
     ax = morphospace(table, None, classes, explained=explained, components=components, ax=ax)
     ax.set(xlabel=ax.get_xlabel().replace("PC", axis), ylabel=ax.get_ylabel().replace("PC", axis))
     for name, shade in class_colours(classes, len(table))[1].items():
@@ -72,6 +75,34 @@ def ellipses(
     ax.autoscale()
     ax.set_title(f"{100 * level:g}% ellipses of the {of}", size=9, color=INK, loc="right")
     return ax
+
+
+def _strips(scores: Floats, labels: Any, label: str, ax: Axes | None) -> Axes:
+    colours, key = class_colours(labels, len(scores))
+    rows = np.unique(labels, return_inverse=True)[1]
+    heights = rows + np.random.default_rng(0).uniform(-0.25, 0.25, len(rows))
+    ax = axes(ax, 6, 1 + 0.8 * len(key))
+    ax.scatter(scores, heights, s=18, c=colours, linewidths=0, alpha=0.7)
+    framed(ax, label, "").set_yticks(range(len(key)), list(map(short, key)), **PLAIN)
+    return ax
+
+
+def mark_new(ax: Axes, scores: Floats, names: Sequence[str]) -> None:
+    """Add shapes to a morphospace that they had no part in, with their names if they are few."""
+    points = np.column_stack([scores, np.zeros(len(scores))])[:, :2]
+    ax.scatter(
+        points[:, 0],
+        points[:, 1],
+        s=34,
+        marker="D",
+        c=INK,
+        edgecolors="white",
+        linewidths=0.6,
+        zorder=4,
+    )
+    for name, point in zip(names if len(names) <= _MOST_NUMBERED else (), points, strict=False):
+        ax.annotate(short(name), point, (5, 4), textcoords="offset points", size=8, **PLAIN)
+    ax.autoscale()
 
 
 def ellipse_rim(points: Floats, level: float, of_specimens: bool) -> Floats:

@@ -73,6 +73,18 @@ class LinearModel:
         return [name for name in self.table if any(name in t.variables for t in self._terms)]
 
     @property
+    def factors(self) -> list[str]:
+        """The variables that have a term of their own as groups, less those that are nested."""
+        own = [t for t in self._terms if t.cells is not None and not t.nested]
+        return [name for name in self.variables if any(t.variables == {name} for t in own)]
+
+    @property
+    def covariates(self) -> list[str]:
+        """The variables that are used as numbers."""
+        numbers = (name for name in self.variables if self.table[name].dtype != "category")
+        return [n for n in numbers if not any(self._is_coded(n, term) for term in self._terms)]
+
+    @property
     def residuals(self) -> Any:
         """Each specimen as the mean shape, plus what the model leaves unexplained in it."""
         columns = joined_columns(self._terms, len(self.table))
@@ -167,7 +179,8 @@ class LinearModel:
 
     @staticmethod
     def _is_coded(name: str, term: Term) -> bool:
-        return f"C({name})" in term.factors
+        """Whether the term makes a factor of the variable, as ``C(station)`` does."""
+        return name in term.variables and term.cells is not None
 
     def _columns_at(self, terms: Sequence[Term], wanted: pd.DataFrame) -> Floats:
         return np.hstack([self._averaged(term, wanted) for term in terms])

@@ -111,6 +111,8 @@ class Grouping:
 
 def grouping(what: str, given: Any, table: pd.DataFrame) -> Grouping:
     """From a column's name, a list of such names, or a value for each specimen."""
+    if isinstance(given, Grouping):
+        return given
     columns = [given] if isinstance(given, str) else given
     if isinstance(given, str) or _names_columns(given, table):
         require_columns(table, columns)

@@ -1,15 +1,20 @@
 """From a formula and a table to the columns of each term."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from flexform.base.types import Floats, Ints
 from flexform.stats.specimens import check_complete, require_columns
+
+Encoder = Callable[[pd.DataFrame], Any]
+"""From a table to a sparse matrix with a row for each of its rows."""
 
 _CONSTANT = 1e-12  # a column's spread, as a share of its size
 _MANY_LEVELS = 5
@@ -31,9 +36,9 @@ class Term:
     """The number of each specimen's combination of levels; None if there is a covariate in it."""
     nested: bool
     """Whether its cells are units, such as plants, that earlier terms are tested against."""
-    spec: Any
+    encode: Encoder
     present: Ints
-    """Which of the spec's columns any specimen has."""
+    """Which of its columns any specimen has."""
     centre: Floats
     scale: Floats
 
@@ -43,7 +48,7 @@ class Term:
 
     def at(self, table: pd.DataFrame) -> Floats:
         """As ``columns``, for the rows of another table."""
-        values = _evaluated(self.name, self.spec, table)
+        values = _finite(self.name, self.encode(table), table)
         known = values[:, self.present]
         if known.count_nonzero() < values.count_nonzero():
             raise ValueError(f"no specimen has that combination of {self.name}")
@@ -69,7 +74,7 @@ def terms_of(formula: str, table: pd.DataFrame) -> list[Term]:
 def factor_term(name: str, numbers: Ints) -> Term:
     """For groups that are given by number, and not through a formula."""
     table = pd.DataFrame({"group": pd.Categorical(numbers)})
-    return replace(terms_of("group", table)[0], name=name)
+    return _encoded(name, ["group"], ["group"], partial(_plain_values, ["group"]), table)
 
 
 def variables_of(formula: str, table: pd.DataFrame) -> list[str]:
@@ -116,18 +121,27 @@ def _variables(term: Any, table: pd.DataFrame) -> list[str]:
 
 
 def _term(parsed: Any, table: pd.DataFrame) -> Term:
-    import formulaic
-
     factors, variables = [factor.expr for factor in parsed.factors], _variables(parsed, table)
     name = ":".join(factors)
     check_complete(table, variables)
     for variable in set(variables) & set(factors):
         _refuse_stray_text(table[variable])
-    plain = formulaic.ModelSpec(
+    if factors == variables:
+        return _encoded(name, factors, variables, partial(_plain_values, factors), table)
+    import formulaic
+
+    spec = formulaic.ModelSpec(
         formulaic.Formula([parsed]), ensure_full_rank=False, na_action="ignore", output="sparse"
     )
-    values = _evaluated(name, plain, table)
-    present = np.flatnonzero(abs(values).sum(axis=0))
+    fitted = _computed_values(name, spec, table).model_spec  # which remembers means and levels
+    return _encoded(name, factors, variables, partial(_computed_values, name, fitted), table)
+
+
+def _encoded(
+    name: str, factors: list[str], variables: list[str], encode: Encoder, table: pd.DataFrame
+) -> Term:
+    values = _finite(name, encode(table), table)
+    present = np.unique(values.nonzero()[1])
     if len(present) * len(table) > _MOST_NUMBERS:
         raise ValueError(f"{name} has {len(present)} levels, too many for a term: use it as strata")
     columns = values[:, present].toarray()
@@ -144,22 +158,39 @@ def _term(parsed: Any, table: pd.DataFrame) -> Term:
         columns=(columns - centre) / scale,
         cells=columns.argmax(axis=1) if is_factor else None,
         nested=False,
-        spec=values.model_spec,
+        encode=encode,
         present=present,
         centre=centre,
         scale=scale,
     )
 
 
-def _evaluated(name: str, spec: Any, table: pd.DataFrame) -> Any:
+def _plain_values(names: Sequence[str], table: pd.DataFrame) -> csr_array:
+    """For columns as they are. formulaic visits every combination of levels, and most are empty."""
+    values, cells, width = np.ones(len(table)), np.zeros(len(table), dtype=np.int64), 1
+    for column in (table[name].array for name in names):
+        if isinstance(column, pd.Categorical):
+            cells = cells * len(column.categories) + column.codes
+            width *= len(column.categories)
+        else:
+            values = values * column.to_numpy(np.float64)
+    if width > _MOST_NUMBERS:
+        raise ValueError(f"{':'.join(names)} has too many combinations of levels")
+    return csr_array((values, cells, np.arange(len(table) + 1)), shape=(len(table), width))
+
+
+def _computed_values(name: str, spec: Any, table: pd.DataFrame) -> Any:
     """A sparse matrix that carries its ``model_spec``."""
     from formulaic.errors import FormulaicError
 
     try:
         with np.errstate(all="ignore"):
-            values = spec.get_model_matrix(table.reset_index(drop=True), context={})
+            return spec.get_model_matrix(table.reset_index(drop=True), context={})
     except (FormulaicError, TypeError) as error:
         raise ValueError(f"cannot compute {name}: {str(error).splitlines()[0]}") from None
+
+
+def _finite(name: str, values: Any, table: pd.DataFrame) -> Any:
     entries = values.tocoo()
     if len(bad := entries.row[~np.isfinite(entries.data)]):
         raise ValueError(f"{name} is not a finite number for {table.index[bad.min()]!r}")
