@@ -55,7 +55,7 @@ def test_labelled_outlines_get_every_section(report):
     analysis, page = report(OUTLINES)
     assert page.sections == EVERYTHING
     assert analysis.clusters.agreement == 1
-    assert analysis.groups.accuracy.overall == 1
+    assert analysis.groups.validation.accuracy == 1
     assert analysis.groups.test.p_value == 0.001
     assert f"{analysis.groups.test.r_squared:.1%}" in page.text
     assert [row["name"] for row in page.table()] == OUTLINES.names
@@ -84,7 +84,7 @@ def test_copies_do_not_vouch_for_each_other(report, rng):
     twice = ff.Collection(shapes, [str(i) for i in range(32)], np.tile(once.labels, 2), True)
     honest, repeated = report(once)[0].groups, report(twice)[0].groups
     assert repeated.copies == 16
-    assert repeated.accuracy.overall == honest.accuracy.overall < 0.8
+    assert repeated.validation.accuracy == honest.validation.accuracy < 0.8
     assert repeated.test.r_squared == pytest.approx(honest.test.r_squared)
     assert repeated.test.p_value > 0.05
 
@@ -114,7 +114,7 @@ def test_identical_shapes(report):
 
 def test_classes_of_one_shape_are_not_scored(report):
     analysis, page = report(OUTLINES[:11], n_clusters=2)
-    assert analysis.groups.accuracy.scored == 10
+    assert analysis.groups.validation.scored.sum() == 10
     assert len(analysis.clusters.centres) == 2
     assert "Classes of one shape (1)" in page.text
 
@@ -123,15 +123,68 @@ def test_classes_of_one_shape_are_not_scored(report):
 def test_open_and_space_curves(report, make):
     analysis, page = report(make(2, 3), ff.CurveMetric(closed=False, samples=40))
     assert page.sections == EVERYTHING
-    assert analysis.groups.accuracy.overall == 1
+    assert analysis.groups.validation.accuracy == 1
 
 
 def test_a_one_sided_metric(report):
     analysis, _ = report(OUTLINES[2:8], ff.CurveMetric.paper(closed=True, samples=30, window=4))
-    assert analysis.groups.accuracy.overall == 1
+    assert analysis.groups.validation.accuracy == 1
 
 
 def test_meshes_get_the_parts_that_apply(report):
     analysis, page = report(ff.datasets.make_surfaces(2, 3, vertices=400), ff.SurfaceMetric())
     assert page.sections == without("modes")
     assert analysis.clusters.agreement == 1
+
+
+def ellipses(widths):
+    angles = np.linspace(0, 2 * np.pi, 50, endpoint=False)
+    shapes = [np.column_stack([width * np.cos(angles), np.sin(angles)]) for width in widths]
+    return ff.Collection(shapes, [f"e{i}" for i in range(len(shapes))], closed=True)
+
+
+def test_a_gradient_is_not_called_clusters_however_good_its_silhouette(report, rng):
+    analysis, page = report(ellipses(rng.normal(2, 0.15, 40)))
+    assert analysis.clusters.silhouette > 0.5
+    assert analysis.summary()["distinct_clusters"] == 0
+    assert "No distinct clusters" in page.text
+    assert "well apart" not in page.text
+
+
+def test_two_outliers_are_not_a_group(report, rng):
+    analysis, page = report(ellipses([*rng.normal(2, 0.05, 40), 5, 5.1]))
+    assert analysis.clusters.distinct == 0
+    assert "well apart" not in page.text
+    assert {"e40", "e41"} <= set(analysis.summary()["outliers"])
+
+
+def test_real_clusters_are_found_beside_outliers(report, rng):
+    analysis, page = report(
+        ellipses([*rng.normal(2, 0.03, 20), *rng.normal(2.6, 0.03, 20), 9, 9.1])
+    )
+    assert analysis.clusters.distinct == 2
+    assert "too few to be a type" in page.text
+
+
+def test_random_pairs_are_not_said_to_explain_half(report):
+    data = ff.datasets.make_outlines(1, 60, points=60)
+    test = report(replace(data, labels=np.arange(60) // 2))[0].groups.test
+    assert test.r_squared > 0.4
+    assert abs(test.r_squared_adjusted) < 0.15
+
+
+def test_a_model_has_the_numbers_of_linear_model(report):
+    data, formula = ff.datasets.make_study(4, 3), "log(length_mm) + site"
+    analysis, page = report(data, model=formula, groups="plant")
+    expected = ff.stats.linear_model(formula, data, metric=METRIC, strata="plant").anova
+    assert analysis.model.anova.p.tolist()[:2] == expected.p.tolist()[:2]
+    assert page.sections == [*without("methods"), "model", "methods"]
+    assert f"{expected.level_f['site']:.2f}" in page.text
+    assert analysis.groups.test.error_df == 9
+    assert [effect.variable for effect in analysis.model.effects] == ["length_mm", "site"]
+
+
+def test_groups_that_are_the_classes_leave_nothing_to_judge(report):
+    analysis, page = report(OUTLINES, groups="label")
+    assert (analysis.groups.validation, analysis.groups.test) == (None, None)
+    assert "cannot be tested" in page.text

@@ -25,6 +25,8 @@ def write_report(
     title: str = "Shapes",
     n_clusters: int | None = None,
     max_shapes: int = 1500,
+    model: str | None = None,
+    groups: Any = None,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Analysis:
@@ -38,8 +40,13 @@ def write_report(
         By default the number from 2 to 12 with the best silhouette.
     max_shapes : int
         Whatever needs all the pairwise distances uses a random sample of at most this size.
+    model : str, optional
+        A formula in the columns of ``shapes.table``, as for `flexform.stats.linear_model`.
+    groups : str, list of str or array, optional
+        The column of the plants, sites or individuals whose shapes are not independent. The
+        cross-validation and every test keep them together.
     seed : int
-        Of that sample, the clustering and the permutations.
+        Of that sample, the clustering, the folds and the permutations.
     """
     with needs_extra("plot"):
         from flexform.report.page import render_page
@@ -52,6 +59,8 @@ def write_report(
             check_metric(metric),
             n_clusters=n_clusters,
             max_shapes=max_shapes,
+            model=model,
+            groups=groups,
             seed=seed,
             n_jobs=n_jobs,
         )

@@ -12,9 +12,12 @@ from flexform.base.types import Floats, Ints
 from flexform.learn.pca import PCA
 from flexform.report.clusters import Clusters, find_clusters
 from flexform.report.groups import Groups, compare_groups
+from flexform.report.model import Model, fit_model
 from flexform.report.outliers import Outlier, find_outliers
 from flexform.report.sample import Sample, draw_sample
-from flexform.stats import classes as statistics
+from flexform.stats.ordination import principal_coordinates
+from flexform.stats.specimens import optional_grouping, table_for
+from flexform.stats.terms import terms_of
 
 _MOST_COMPONENTS = 4
 
@@ -43,6 +46,9 @@ class Analysis:
     space: Space | None
     outliers: list[Outlier]
     groups: Groups | None
+    model: Model | None
+    related_by: str | None
+    """The column of the groups whose shapes are not independent."""
 
     def summary(self) -> dict[str, Any]:
         """The headline numbers, as plain values."""
@@ -51,13 +57,18 @@ class Analysis:
             "sampled": len(self.sample),
             "cluster_sizes": np.bincount(self.clusters.assignment).tolist(),
             "silhouette": self.clusters.silhouette,
+            "distinct_clusters": self.clusters.distinct,
             "explained_variance_ratio": self.space.explained.tolist() if self.space else [],
             "outliers": [self.data.names[o.position] for o in self.outliers if o.far_out],
         }
-        if self.groups:
-            facts["accuracy"] = self.groups.accuracy.overall
-            facts["balanced_accuracy"] = self.groups.accuracy.balanced
+        if self.groups and self.groups.validation:
+            facts["accuracy"] = self.groups.validation.accuracy
+            facts["balanced_accuracy"] = self.groups.validation.balanced_accuracy
+        if self.groups and self.groups.test:
             facts["permanova"] = asdict(self.groups.test)
+        if self.model:
+            terms = self.model.anova.iloc[:-2][["df", "r2", "r2_adjusted", "p"]]
+            facts["model"] = terms.to_dict("index")
         return facts
 
 
@@ -67,6 +78,8 @@ def analyse(
     *,
     n_clusters: int | None,
     max_shapes: int,
+    model: str | None,
+    groups: Any,
     seed: int,
     n_jobs: int | None,
 ) -> Analysis:
@@ -75,6 +88,10 @@ def analyse(
     size = min(len(data), max(check_count("max_shapes", max_shapes), 2))
     if n_clusters is not None and check_count("n_clusters", n_clusters) > size:
         raise ValueError(f"cannot make {n_clusters} clusters of {size} shapes")
+    table = table_for(data, None) if model or groups is not None else None
+    units = None if table is None else optional_grouping("groups", groups, table)
+    if model:
+        terms_of(model, table)  # Its mistakes should not wait for the long work.
     if data.labels is not None:
         data = replace(
             data, labels=np.where(data.labelled, np.asarray(data.labels).astype(str), "")
@@ -82,6 +99,10 @@ def analyse(
     rng = np.random.default_rng(seed)
     sample = draw_sample(data, metric, size, rng, n_jobs)
     clusters = find_clusters(sample, data.labels, n_clusters, seed)
+    compared = None
+    if data.labels is not None:
+        of_sample = units and units.among(np.isin(np.arange(len(data)), sample.positions))
+        compared = compare_groups(data[sample.positions], sample, of_sample, seed)
     return Analysis(
         data=data,
         prepared=sample.shapes,
@@ -92,13 +113,15 @@ def analyse(
         clusters=clusters,
         space=_space(sample) if sample.matrix.any() else None,
         outliers=find_outliers(sample, clusters.distances),
-        groups=None if data.labels is None else compare_groups(data[sample.positions], sample, rng),
+        groups=compared,
+        model=fit_model(model, table, sample, units, seed) if model else None,
+        related_by=units.name if units else None,
     )
 
 
 def _space(sample: Sample) -> Space:
     if (metric := sample.averaging_metric) is None:
-        return Space(sample.positions, *statistics.principal_coordinates(sample.matrix), None)
+        return Space(sample.positions, *principal_coordinates(sample.matrix), None)
     pca = PCA(metric, min(_MOST_COMPONENTS, len(sample.positions) - 1), n_jobs=sample.n_jobs)
     scores = pca.fit_transform(sample.members)
     if len(sample.positions) < len(sample.shapes):

@@ -1,7 +1,7 @@
 """Chooses what the page shows of an analysis, and fills in page.html."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.resources import files
 from io import StringIO
@@ -18,6 +18,7 @@ from flexform.plot.render import is_mesh
 from flexform.plot.sheets import evenly
 from flexform.plot.style import class_colours, colour
 from flexform.report.analysis import Analysis
+from flexform.report.effects import Effect
 from flexform.report.outliers import NEIGHBOURS
 from flexform.report.pictures import Chart, Thumbnail, chart, data_uri, thumbnail
 from flexform.report.posing import posed
@@ -73,7 +74,8 @@ class _Page:
         # Only a matcher's prepared shapes are known to be curves that can be drawn.
         self._shapes = analysis.prepared if self._matcher else self._as_read
         self._colours, self.key = class_colours(self._data.labels, len(self._data))
-        if self._data.labels is None:
+        self.coloured_by_cluster = self._data.labels is None and analysis.clusters.shown
+        if self.coloured_by_cluster:
             self._colours = [colour(number) for number in analysis.clusters.assignment]
         self.class_sizes = Counter([] if self._data.labels is None else self._data.labels.tolist())
 
@@ -105,7 +107,7 @@ class _Page:
             members = np.flatnonzero(found.assignment == number)
             members = members[np.argsort(found.distances[members], kind="stable")]
             labels = [] if self._data.labels is None else self._data.labels[members].tolist()
-            shade = _SLATE if self.key else colour(number)
+            shade = colour(number) if self.coloured_by_cluster else _SLATE
             shown = members[evenly(len(members), _MEMBERS_SHOWN)]
             facing = np.asarray(centre) @ self._turn(centre).T if self._matcher else None
             picture: Chart | Thumbnail
@@ -116,6 +118,7 @@ class _Page:
             rows.append(
                 {
                     "size": len(members),
+                    "small": found.small[number],
                     "colour": shade,
                     "centre": picture,
                     "members": [self.card(int(position), facing) for position in shown],
@@ -169,20 +172,37 @@ class _Page:
 
     def class_rows(self) -> list[dict[str, Any]]:
         groups, rows = self._analysis.groups, []
-        assert groups is not None
-        for i, votes in enumerate(groups.accuracy.confusion):
+        assert groups is not None and groups.validation is not None
+        classes = groups.classes
+        confusion = groups.validation.confusion.reindex(classes, columns=classes, fill_value=0)
+        for i, votes in enumerate(confusion.to_numpy()):
             wrong = votes * (np.arange(len(votes)) != i)
             rows.append(
                 {
-                    "label": groups.classes[i],
+                    "label": classes[i],
                     "size": groups.sizes[i],
                     "spread": groups.spreads[i],
-                    "right": votes[i] / groups.sizes[i],
-                    "taken_for": groups.classes[wrong.argmax()],
+                    "votes": votes.tolist(),
+                    "scored": int(votes.sum()),
+                    "right": votes[i] / max(votes.sum(), 1),
+                    "taken_for": classes[wrong.argmax()],
                     "mistakes": wrong.max(),
                 }
             )
         return rows
+
+    def effect(self, effect: Effect) -> tuple[Chart, dict[Any, str]]:
+        """Its picture, and the key to the colours of a factor's curves."""
+
+        def draw(axes: Any) -> None:
+            # The names are left to the page, whose fonts have every letter.
+            replace(effect, variable="").draw(axes, self.closed if self.curves else None)
+            if legend := axes.get_legend():
+                legend.remove()
+
+        key = class_colours(effect.values, len(effect.values))[1]
+        drawn = chart(draw, 5, 3.6) if self.curves else chart(draw, 10, 3.4, kind="png")
+        return drawn, key if effect.is_factor and self.curves else {}
 
     def table(self) -> str:
         """The results for each shape, as a link to a CSV file."""

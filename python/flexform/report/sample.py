@@ -1,13 +1,18 @@
 """The shapes of a report, and the distances among a sample of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from flexform.base.collection import Collection
 from flexform.base.protocols import AveragingMetric, CurveMatchingMetric, ExplainedMetric, Metric
 from flexform.base.types import Floats, Ints
+from flexform.learn.likeness import own_means
+from flexform.learn.shape_space import ShapeSpace
+from flexform.stats import linear_model, permanova
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +32,26 @@ class Sample:
 
     @property
     def averaging_metric(self) -> AveragingMetric | None:
-        """The metric, if its means show what it compares. The spectrum's would blur postures."""
-        metric = self.metric
-        if not isinstance(metric, AveragingMetric):
-            return None
-        is_own = isinstance(metric, CurveMatchingMetric) or metric.geodesic_metric() == metric
-        return metric if is_own else None
+        return own_means(self.metric)
 
     @property
     def clustering_metric(self) -> AveragingMetric | None:
         """The metric, if its means are cheap enough to cluster by: those of curves."""
         return self.averaging_metric if isinstance(self.metric, CurveMatchingMetric) else None
+
+    @cached_property
+    def aligned(self) -> tuple[ShapeSpace, Floats] | None:
+        """The members' space and their coordinates in it, if they have a mean."""
+        if (metric := self.averaging_metric) is None:
+            return None
+        space = ShapeSpace(metric, n_jobs=self.n_jobs)
+        return space, space.fit_transform(self.members)
+
+    def anova(self, formula: str, chosen: Any, table: Any, strata: Any, seed: int) -> pd.DataFrame:
+        """The tests of some members. Coordinates keep less of how shapes were stored."""
+        if self.aligned is None:
+            return permanova(self.matrix[np.ix_(chosen, chosen)], formula, table, strata, seed=seed)
+        return linear_model(formula, self.aligned[1][chosen], table, None, strata, seed=seed).anova
 
 
 def draw_sample(

@@ -1,22 +1,30 @@
 """``flexform classify``."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from flexform.cli import options
+from flexform.cli import options, study
 from flexform.cli.command import command
 from flexform.cli.loading import Loader, require_labels
-from flexform.cli.output import (
-    TABLES,
-    count,
-    named,
-    output_table,
-    say,
-)
+from flexform.cli.output import PICTURES, TABLES, count, named, output_table, picture, say
+from flexform.cli.paths import Output
 from flexform.cli.scores import tell_unscored
+
+
+class _Ballot(NamedTuple):
+    """An entry for each shape that was asked about."""
+
+    predicted: Any
+    nearest: Any
+    distances: Any
+    probabilities: dict[str, Any]
+    """The table's columns of them."""
+    alone: Any
+    """True where nothing of the shape's class was left to learn from."""
 
 
 @command(options.LABELS, options.FOR_SHAPES)
@@ -28,53 +36,79 @@ from flexform.cli.scores import tell_unscored
     "--neighbors",
     "k",
     type=options.POSITIVE,
-    default=1,
-    help="How many vote. [1]",
+    help="Let this many nearest neighbours vote instead, leaving one out.",
 )
+@study.groups
+@click.option("--folds", type=click.IntRange(min=2), help="Of the cross-validation. [5]")
+@click.option("--probabilities", is_flag=True, help="Add a column for every class.")
 @options.output("Write the predictions", *TABLES)
+@click.option(
+    "--confusion", type=Output(*TABLES, *PICTURES), help="Write or draw the confusion matrix."
+)
+@options.seed
 @options.as_json
 def classify(
-    known: str, queries: tuple[str, ...], k: int, output: Path | None, as_json: bool, **shared: Any
+    known: str,
+    queries: tuple[str, ...],
+    k: int | None,
+    groups: tuple[str, ...],
+    folds: int | None,
+    probabilities: bool,
+    output: Path | None,
+    confusion: Path | None,
+    seed: int,
+    as_json: bool,
+    **shared: Any,
 ) -> None:
-    """Name shapes after their nearest labelled ones.
+    """Name shapes after labelled ones, with a probability.
 
-    KNOWN has the labelled shapes. Without a QUERY, each of them is classified by the others, which
-    gives the leave-one-out accuracy. Copies neither vote nor count in the accuracy.
+    KNOWN has the labelled shapes. Without a QUERY, each of them is classified by those of the other
+    folds, which gives the cross-validated accuracy. Copies neither teach nor count in the accuracy.
 
     Examples:
       flexform classify herbarium/ new_leaves/ -o species.csv
+      flexform classify herbarium/ --table sheets.csv --groups plant --confusion confusion.png
       flexform classify herbarium/ -k 3
     """
+    from flexform.base.copies import resolution
+
+    if k and (groups or folds or probabilities):
+        raise click.UsageError("--groups, --folds and --probabilities do not go with -k")
     loader = Loader(shared)
     data, voters = loader.load_scorable([known])
+    asked = loader.load(queries, labelled=False) if queries else data
+    # File names such as scan-12 look like labels too, so only known classes count as the truth.
+    if asked.labels is not None and not set(asked.labels) & set(require_labels(data)):
+        asked = replace(asked, labels=None)
+    if confusion and asked.labels is None:
+        raise ValueError("--confusion needs queries that have labels of the known classes")
+
+    def vote(teachers: Any) -> _Ballot:
+        new = asked if queries else None
+        if k:
+            return _by_neighbours(loader, data, teachers, new, k)
+        return _by_classifier(loader, data, teachers, new, groups, folds, seed)
+
     if queries:
-        asked = loader.load(queries, labelled=False)
-        # File names such as scan-12 look like labels too, so only known classes count as the truth.
-        if asked.labels is not None and not set(asked.labels) & set(require_labels(data)):
-            asked = replace(asked, labels=None)
-        ballot = _vote(loader, data, voters, asked, k)
+        ballot = vote(voters)
         new = _are_new(loader.as_read([known], data), loader.as_read(queries, asked))
-        scored = asked.labelled & new & (ballot.distances > ballot.resolution)
+        differ = ballot.distances > resolution(loader.metric, ballot.distances)
+        scored = asked.labelled & new & differ
     else:
-        asked, (ballot, scored) = data, _leave_one_out(loader, data, voters, k)
-    summary: dict[str, float | None] = {}
+        ballot, scored = _among_themselves(loader, data, voters, vote)
+    summary: dict[str, Any] = {}
     if asked.labels is not None:
         tell_unscored(asked, int(scored.sum()))
-        right = (asked.labels == ballot.predicted)[scored]
-        summary["accuracy"] = accuracy = float(right.mean()) if len(right) else None
-        if accuracy is not None:
-            say(f"{'Accuracy' if queries else 'Leave-one-out accuracy'}: {accuracy:.2%}")
-    nearest = {"nearest": [data.names[i] for i in ballot.nearest], "distance": ballot.distances}
-    output_table(
-        named(asked) | {"predicted": ballot.predicted} | nearest, output, as_json, **summary
-    )
-
-
-class _Ballot(NamedTuple):
-    predicted: Any
-    nearest: Any
-    distances: Any
-    resolution: float
+        if alone := sorted(map(str, set(asked.labels[scored & ballot.alone]))):
+            whole = "one group" if groups else "one shape"
+            say(f"Left out of the score, as a class of {whole}: {', '.join(alone)}")
+        kind = "Accuracy" if queries else f"{'Leave-one-out' if k else 'Cross-validated'} accuracy"
+        scored = scored & ~ballot.alone
+        summary = _score(kind, asked.labels[scored], ballot.predicted[scored], confusion)
+    columns = named(asked) | {"predicted": ballot.predicted}
+    columns |= {"nearest": [data.names[i] for i in ballot.nearest], "distance": ballot.distances}
+    columns |= dict(list(ballot.probabilities.items())[: None if probabilities else 1])
+    output_table(columns, output, as_json, **summary)
 
 
 def _are_new(known: Any, queries: Any) -> Any:
@@ -87,24 +121,80 @@ def _are_new(known: Any, queries: Any) -> Any:
     return ~np.isin(len(known) + np.arange(len(queries)), list(copies))
 
 
-def _leave_one_out(loader: Loader, data: Any, voters: Any, k: int) -> tuple[_Ballot, Any]:
+def _among_themselves(
+    loader: Loader, data: Any, voters: Any, vote: Callable[[Any], _Ballot]
+) -> tuple[_Ballot, Any]:
     """The vote, and the voters less any that prove to be turned or enlarged copies."""
-    from flexform.base.copies import distinct
+    from flexform.base.copies import distinct, resolution
 
-    ballot = _vote(loader, data, voters, None, k)
-    if not (twins := voters & (ballot.distances <= ballot.resolution)).any():
+    ballot = vote(voters)
+    least = resolution(loader.metric, ballot.distances)
+    if not (twins := voters & (ballot.distances <= least)).any():
         return ballot, voters
     matrix = loader.metric.pairwise(data[twins], n_jobs=loader.n_jobs)
     voters = voters.copy()
-    voters[twins] = distinct(matrix, ballot.resolution, among=voters[twins])
-    return _vote(loader, data, voters, None, k), voters
+    voters[twins] = distinct(matrix, least, among=voters[twins])
+    return vote(voters), voters
 
 
-def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ballot:
+def _score(kind: str, labels: Any, predicted: Any, path: Path | None) -> dict[str, Any]:
+    from flexform.learn.validation import confusion_matrix
+
+    if not len(labels):
+        if path:
+            raise ValueError("no shape could be scored, so there is no confusion matrix")
+        return {"accuracy": None}
+    accuracy, counts = float((labels == predicted).mean()), confusion_matrix(labels, predicted)
+    say(f"{kind}: {accuracy:.2%}")
+    if path and path.suffix.lower() in PICTURES:
+        from flexform.plot import confusion
+
+        with picture(path, *[min(3 + 0.35 * len(counts), 12)] * 2) as figure:
+            confusion(counts, ax=figure.subplots())
+    elif path:
+        study.save_frame(path, counts.add_prefix("as "))
+    return {"accuracy": accuracy, "classes": counts.index.tolist(), "confusion": counts.to_numpy()}
+
+
+def _by_classifier(
+    loader: Loader,
+    data: Any,
+    voters: Any,
+    queries: Any,
+    groups: tuple[str, ...],
+    folds: int | None,
+    seed: int,
+) -> _Ballot:
+    """For each query, or without any, for each shape of ``data`` with its own fold held out."""
+    import numpy as np
+
+    from flexform.learn.classifier import ShapeClassifier
+    from flexform.learn.validation import FOLDS
+    from flexform.stats.specimens import grouping, table_for
+
+    teachers = data[voters]
+    units = grouping("groups", groups, table_for(teachers, None)).numbers if groups else None
+    model = ShapeClassifier(loader.metric, n_jobs=loader.n_jobs).fit(teachers, groups=units)
+    if queries is None:
+        checked, rest = model.cross_validate(folds or FOLDS, seed), model.assess(data[~voters])
+        own = checked.probabilities, *model.nearest_others(), ~checked.scored
+        shares, distances, positions, alone = (
+            _merged(voters, *parts)
+            for parts in zip(own, (*rest, np.zeros(len(rest[1]), bool)), strict=True)
+        )
+    else:
+        shares, distances, positions = model.assess(queries)
+        alone = np.zeros(len(queries), bool)
+    columns = {"probability": shares.max(axis=1)}
+    columns |= {f"p({name})": cells for name, cells in zip(model.classes_, shares.T, strict=True)}
+    nearest = np.flatnonzero(voters)[positions]
+    return _Ballot(model.classes_[shares.argmax(axis=1)], nearest, distances, columns, alone)
+
+
+def _by_neighbours(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ballot:
     """The vote on each query, or without any, on each shape of ``data`` by the other voters."""
     import numpy as np
 
-    from flexform.base.copies import resolution
     from flexform.learn.neighbors import KNeighborsClassifier
 
     if k > (able := int(voters.sum()) - (queries is None)):
@@ -113,15 +203,18 @@ def _vote(loader: Loader, data: Any, voters: Any, queries: Any, k: int) -> _Ball
     distances, positions = model.kneighbors(queries)
     if queries is None and not voters.all():
         rest = model.kneighbors(data[~voters])
-        order = np.argsort(np.argsort(~voters, kind="stable"))
         distances, positions = (
-            np.vstack([distances, rest[0]])[order],
-            np.vstack([positions, rest[1]])[order],
+            _merged(voters, distances, rest[0]),
+            _merged(voters, positions, rest[1]),
         )
     nearest = np.flatnonzero(voters)[positions[:, 0]]
     return _Ballot(
-        model.vote(distances, positions),
-        nearest,
-        distances[:, 0],
-        resolution(loader.metric, distances),
+        model.vote(distances, positions), nearest, distances[:, 0], {}, np.zeros(len(nearest), bool)
     )
+
+
+def _merged(voters: Any, of_voters: Any, of_others: Any) -> Any:
+    """The rows of both, in the order of the shapes."""
+    import numpy as np
+
+    return np.concatenate([of_voters, of_others])[np.argsort(np.argsort(~voters, kind="stable"))]

@@ -20,13 +20,17 @@ from flexform.cli.scores import print_scores
     metavar="FOLDER",
     help="Also save the outlines as images in a new folder, to try the other commands on.",
 )
+@click.option(
+    "--study", is_flag=True, help="With -o, save only a made-up study: images and table.csv."
+)
 @options.as_json
-def demo(output: Path | None, as_json: bool) -> None:
+def demo(output: Path | None, study: bool, as_json: bool) -> None:
     """Compare built-in outlines, to see that everything works.
 
     Examples:
       flexform demo
       flexform demo -o shapes/
+      flexform demo --study -o leaves/
     """
     from flexform.curves.metric import CurveMetric, vector_path
     from flexform.datasets import make_outlines
@@ -35,6 +39,9 @@ def demo(output: Path | None, as_json: bool) -> None:
 
     if output and output.exists() and any(output.iterdir()):
         raise ValueError(f"{output} is not empty: choose a new folder")
+    if study:
+        _write_study(output)
+        return
     data = make_outlines(n_classes=6, per_class=12, variation=1.5)
     if output:
         write_masks(output, data, size=384)
@@ -57,3 +64,16 @@ def demo(output: Path | None, as_json: bool) -> None:
         )
         click.echo()
     print_scores(data, {"pairwise": retrieval_scores(matrix, require_labels(data))}, as_json)
+
+
+def _write_study(folder: Path | None) -> None:
+    from flexform.datasets import make_study
+    from flexform.io import write_masks, write_table
+
+    if folder is None:
+        raise click.UsageError("--study needs -o")
+    data = make_study()
+    images = [path.name for path in write_masks(folder, data, size=768)]
+    rows = zip(images, *(cells.tolist() for cells in data.covariates.values()), strict=True)
+    write_table(folder / "table.csv", ["image", *data.covariates], rows)
+    wrote(folder)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from flexform.cli import options
+from flexform.cli import options, study
 from flexform.cli.command import command
 from flexform.cli.loading import Loader
 from flexform.cli.meshes import require_mesh_file, save_meshes
@@ -60,16 +60,12 @@ def pca(
       flexform pca wings.csv --closed -n 3 --modes modes.png
       flexform pca teeth/ -o scores.csv --plot morphospace.png
     """
-    from flexform.learn.pca import PCA
-
     loader = Loader(shared, averages=True)
     data = loader.load(sources)
-    most = 10 if loader.has_meshes else min(10, loader.metric.samples)
-    wanted = components or max(1, min(most, len(data) - 1))
     if modes and modes.suffix.lower() not in PICTURES:
-        require_mesh_file(modes, 5 * wanted, loader.has_meshes)
-    model = PCA(loader.metric, wanted, n_jobs=loader.n_jobs)
-    scores, explained = model.fit_transform(data), model.explained_variance_ratio_
+        require_mesh_file(modes, 5 * (components or 1), loader.has_meshes)
+    model, scores = study.fitted_pca(loader, data, components)
+    explained = model.explained_variance_ratio_
     shares = (f"PC{i + 1} {share:.1%}" for i, share in enumerate(explained[:5]))
     say(f"Variance explained: {', '.join(shares)}")
     if plot:
