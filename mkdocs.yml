@@ -8,6 +8,7 @@ nav:
   - Guide:
       - guide/installing.md
       - guide/tutorial.md
+      - guide/study.md
       - guide/cli.md
       - guide/files.md
       - guide/curves.md
@@ -15,6 +16,7 @@ nav:
       - guide/surfaces.md
       - guide/specimens.md
       - guide/learning.md
+      - guide/statistics.md
       - guide/search.md
       - guide/large-matrices.md
       - guide/own-metric.md
@@ -49,6 +51,8 @@ nav:
       - methods/surface-matching.md
       - methods/surface-codes.md
       - methods/learning.md
+      - methods/classifier.md
+      - methods/statistics.md
       - methods/search.md
       - methods/reading.md
       - methods/speed.md

@@ -1,8 +1,13 @@
 """Redraws the pictures in docs/images: python docs/draw_pictures.py"""
 
+import re
+import subprocess
+import sys
+from contextlib import chdir
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -129,8 +134,21 @@ def morphospace() -> None:
     save(figure, "morphospace", dpi=110)
 
 
+def study() -> None:
+    """Runs the guide's page, so that the picture is the one that a reader gets."""
+    page = (IMAGES.parent / "guide" / "study.md").read_text(encoding="utf-8")
+    names: dict[str, Any] = {}
+    with TemporaryDirectory() as folder, chdir(folder):
+        subprocess.run(
+            [sys.executable, "-m", "flexform", "demo", "--study", "-o", "leaves"], check=True
+        )
+        exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    save(names["figure"], "study", dpi=90)
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     overview()
     gallery()
     morphospace()
+    study()
