@@ -104,7 +104,8 @@ def _small(sizes: Ints) -> NDArray[np.bool_]:
 
 def _medoids(matrix: Floats, wanted: int | None, seed: int) -> Ints:
     """Beside two outliers all the rest look like one type, so those are clustered again alone."""
-    rest, aside = np.arange(len(matrix)), []
+    rest = np.arange(len(matrix))
+    aside: list[int] = []
     while True:
         within = matrix[np.ix_(rest, rest)]
         most = min(_MOST_CLUSTERS, len(rest) // 2) if within.any() else 1
