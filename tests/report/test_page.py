@@ -100,6 +100,11 @@ def test_a_planted_outlier_is_found_in_or_out_of_the_sample(report, max_shapes):
     assert ("random sample of 12" in page.text) == (max_shapes == 12)
 
 
+def test_labels_may_mix_numbers_and_words(report):
+    analysis, _ = report(replace(OUTLINES[:12], labels=np.repeat([*"12345", "control"], 2)))
+    assert analysis.groups.test.df == 5
+
+
 def test_two_shapes(report):
     analysis, page = report(OUTLINES[[0, 5]])
     assert page.sections == without("outliers")

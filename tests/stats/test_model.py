@@ -176,6 +176,7 @@ def test_bad_shapes_and_questions_are_refused(rows, fish, metric):
         (lambda: model.predict({"stock": ["east"]}), "no specimen has stock 'east'"),
         (lambda: model.predict({"length": ["long"]}), "must be a number"),
         (lambda: model.predict({"lenght": [3]}), "variables stock, length"),
+        (lambda: model.predict({"lenght": [3], "stock": ["west"]}), "no column 'lenght'"),
         (lambda: model.contrasts("length"), "not a factor"),
         (lambda: model.adjusted("sex"), "no 'sex'"),
         (lambda: stats.linear_model("sex", rows[1:], fish), "39 shapes but the table has 40"),

@@ -57,10 +57,9 @@ def read_specimens(
         require_columns(data.table, columns)
         needed = [*columns, *(variables_of(formula, data.table) if formula else [])]
     except ValueError as error:
-        advice = (
-            "" if shared.get("table") or "no column" not in str(error) else "; add more by --table"
-        )
-        raise ValueError(f"{error}{advice}") from None
+        if shared.get("table") or "no column" not in str(error):
+            raise
+        raise ValueError(f"{error}; add more by --table") from None
     gaps = data.table[list(dict.fromkeys(needed))].isna()
     if (incomplete := gaps.any(axis=1).to_numpy()).any():
         lacking, names = " or ".join(gaps.columns[gaps.any()]), some_of(data[incomplete].names)

@@ -60,8 +60,9 @@ def compare_groups(
 
     def test_among(chosen: Any) -> GroupTest | None:
         own_units = None if units is None else units.numbers[chosen]
+        table = {"label": np.searchsorted(classes, labels[chosen]).astype(str)}
         try:
-            anova = sample.anova("label", chosen, {"label": labels[chosen]}, own_units, seed)
+            anova = sample.anova("label", chosen, table, own_units, seed)
         except ValueError:
             if units is None:
                 raise

@@ -20,6 +20,7 @@ from flexform.stats.specimens import (
     check_complete,
     grouping,
     optional_grouping,
+    require_columns,
     table_for,
     with_categories,
 )
@@ -59,9 +60,8 @@ class LinearModel:
         self._shuffling = permutations, seed
         self._variation = of_coordinates(aligned.rows)
         self.coordinates, self.space, self.table = aligned.rows, aligned.space, table
-        self.anova = anova_table(
-            self._variation, terms, strata, Shuffler.seeded(permutations, seed)
-        )
+        shuffler = Shuffler.seeded(permutations, seed)
+        self.anova = anova_table(self._variation, terms, strata, shuffler)
         self.r2, self.r2_adjusted = map(float, 1 - self.anova.iloc[-2][["r2", "r2_adjusted"]])
 
     def __repr__(self) -> str:
@@ -96,7 +96,9 @@ class LinearModel:
         Variables that are left out are averaged over the specimens. So ``{"stock": ["a", "b"]}``
         gives the two stocks as if they had fish of the same lengths.
         """
-        wanted = self._checked(pd.DataFrame(table))
+        wanted = self._checked(given := pd.DataFrame(table))
+        if len(wanted.columns) < len(self.variables):  # A misspelt one would be averaged over.
+            require_columns(self.table, given.columns)
         terms = [t for t in self._terms if not t.nested or t.variables <= set(wanted)]
         effects = self._effects(terms, self._columns_at(terms, wanted))
         return self._aligned.shapes(self.coordinates.mean(axis=0) + effects)
@@ -109,11 +111,8 @@ class LinearModel:
         """
         column = self.table[self._variable(variable)]
         if to is None:
-            to = (
-                column.cat.categories[0]
-                if column.dtype == "category"
-                else column.quantile(0.5, "lower")
-            )
+            is_factor = column.dtype == "category"
+            to = column.cat.categories[0] if is_factor else column.quantile(0.5, "lower")
         moved = self._checked(self.table[self.variables].assign(**{variable: to}))
         terms = [t for t in self._terms if not t.nested or variable not in t.variables]
         change = self._columns_at(terms, moved) - joined_columns(terms, len(moved))
@@ -134,10 +133,8 @@ class LinearModel:
         terms = [t for t in self._terms if not t.nested or t is own[0]]
         at_levels = self._columns_at(terms, self._checked(pd.DataFrame({factor: levels})))
         level, _ = level_of(own[0], self._terms, self._strata, self._variation)
-        columns, shuffler = (
-            joined_columns(terms, len(self.table)),
-            Shuffler.seeded(*self._shuffling),
-        )
+        columns = joined_columns(terms, len(self.table))
+        shuffler = Shuffler.seeded(*self._shuffling)
         pairs = pairwise_tests(self._variation, level, columns, list(levels), at_levels, shuffler)
         pairs.insert(2, "distance", pdist(self._effects(terms, at_levels - at_levels[0])))
         return pairs
