@@ -184,4 +184,9 @@ def models(simulations: int = 1000, seed: int = 0) -> Results:
 
 @part
 def others(simulations: int = 1000, seed: int = 0) -> Results:
-    yield from rates((distances, disparity, asymmetry), simulations, seed)
+    yield from rates((distances, disparity), simulations, seed)
+
+
+@part
+def sides(simulations: int = 1000, seed: int = 0) -> Results:
+    yield from rates((asymmetry,), simulations, seed)

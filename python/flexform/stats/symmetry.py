@@ -22,7 +22,7 @@ class Asymmetry:
     ----------
     anova : DataFrame
         ``df``, ``ss``, ``f`` and ``p`` for the rows individual, directional and fluctuating, and
-        for error if there are replicates. Only with those is fluctuating asymmetry tested.
+        for error if there are replicates. Fluctuating asymmetry is tested if both sides have some.
     sides : two shapes
         The mean of each side in sorted order, or of the shapes and of their mirror images.
     directional : float
@@ -116,7 +116,7 @@ def asymmetry(
     if error_df := len(rows) - len(sizes):
         sums["error"] = error_df, _squares(rows - cell_means[cells])
         against["fluctuating"] = "error"
-        tests["fluctuating"] = _fluctuating_test(rows, owners, side, sides is None, shuffler)
+        tests["fluctuating"] = _fluctuating_test(rows, cells, shuffler)
     anova = pd.DataFrame(sums.values(), pd.Index(sums, name="term"), ["df", "ss"])
     anova["f"] = pd.Series({t: f_ratio(*sums[t][::-1], *sums[e][::-1]) for t, e in against.items()})
     anova["p"] = pd.Series(tests)
@@ -170,15 +170,20 @@ def _directional_test(differences: Floats, units: Ints, shuffler: Shuffler) -> f
     return p_value(_squares(sums.sum(axis=0)) / scale, np.concatenate(shares))
 
 
-def _fluctuating_test(
-    rows: Floats, owners: Ints, side: Ints, own_mirror: bool, shuffler: Shuffler
-) -> float:
-    """Whether individuals differ in their asymmetry by more than their replicates do."""
-    if own_mirror:  # A shape and its mirror image share their error, so they move together.
-        rows, cells = rows[side == 1] - rows[side == 0], owners[side == 0]
-        blocks, before = np.zeros_like(cells), np.empty((len(cells), 0))
-    else:
-        cells, blocks, before = 2 * owners + side, owners, side[:, None].astype(np.float64)
-    columns = before, membership(cells).T.toarray(), np.empty((len(cells), 0))
-    level = specimen_level(blocks)
-    return level.test_last("fluctuating asymmetry", of_coordinates(rows), columns, shuffler).p
+def _fluctuating_test(rows: Floats, cells: Ints, shuffler: Shuffler) -> float:
+    """Whether individuals differ in their asymmetry by more than their replicates do.
+
+    Each replicate of one side is paired with one of the other, and the differences change places.
+    To permute residuals between the sides would reject too often when errors have outliers.
+    """
+    members = np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1])
+    sides = zip(members[0::2], members[1::2], strict=True)
+    first, second = np.array([pair for both in sides for pair in zip(*both, strict=False)]).T
+    if len(first) == len(members) // 2:  # no individual has two replicates of both sides
+        return np.nan
+    nothing = np.empty((len(first), 0))
+    columns = nothing, membership(cells[first] // 2).T.toarray(), nothing
+    level, differences = specimen_level(np.zeros_like(first)), rows[second] - rows[first]
+    return level.test_last(
+        "fluctuating asymmetry", of_coordinates(differences), columns, shuffler
+    ).p
