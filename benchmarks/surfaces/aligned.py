@@ -103,9 +103,7 @@ def peers(pairs: int = 6) -> Results:
         laid, marks = (points @ motion[:3, :3].T + motion[:3, 3] for points in (a, marks_a))
         warped = pycpd_warp(laid, b)
         nearest = cdist(marks, laid).argmin(axis=1)
-        turned = (marks_a - marks_a.mean(axis=0)) @ match.rotation + marks_b.mean(axis=0)
-        found = turned, marks - marks.mean(axis=0) + marks_b.mean(axis=0)
-        found += match.transfer(marks_a), marks + (warped - laid)[nearest]
+        found = match.transfer(marks_a), marks + (warped - laid)[nearest]
         errors.append([np.linalg.norm(points - marks_b, axis=1).mean() for points in found])
         calls = [
             partial(ALIGNED.pairwise, prepared, n_jobs=1),
@@ -114,7 +112,7 @@ def peers(pairs: int = 6) -> Results:
             partial(pycpd_warp, laid, b),
         ]
         seconds.append(list(race(dict(enumerate(calls)), rounds=1).values()))
-    took, missed = np.mean(seconds, axis=0).tolist(), np.median(errors, axis=0).tolist()
+    took, missed = np.mean(seconds, axis=0).tolist(), [None, None, *np.median(errors, axis=0)]
     yield Table(["Step", "Milliseconds", "Median landmark error, in radii"], numbers=significant)
     names = "Rigid: flexform", "Rigid: Open3D", "Deformation: flexform", "Deformation: pycpd"
     yield from ([n, 1000 * t, e] for n, t, e in zip(names, took, missed, strict=True))

@@ -36,9 +36,9 @@ def by_kernel(mesh: Mesh, stiffness: float) -> Smoother:
 
 
 def by_codes(mesh: Mesh, stiffness: float) -> Smoother:
-    """Each vertex should move as its code says. A small penalty makes the codes nearly exact."""
+    """Each vertex should move as its code says. Below this penalty the codes are not local."""
     identity = sparse.eye_array(len(mesh[0]))
-    residual = identity - ff.sparse_codes(mesh, penalty=0.001).matrix.T
+    residual = identity - ff.sparse_codes(mesh, penalty=0.1).matrix.T
     solve: Smoother = splu((identity + stiffness * residual.T @ residual).tocsc()).solve
     return solve
 
@@ -59,10 +59,10 @@ def warped(mesh: Mesh, target: Floats, regulariser: Any, softest: float) -> Floa
 
 
 @part
-def regulariser(pairs: int = 12) -> Results:
+def regulariser(pairs: int = 10) -> Results:
     teeth = specimens("primate_teeth")
     trials = {("Gaussian kernel", s): by_kernel for s in (1e-4, 1e-3)}
-    trials |= {("Affine codes", s): by_codes for s in (1e2, 1e4, 1e6)}
+    trials |= {("Affine codes", s): by_codes for s in (1e1, 1e3, 1e5)}
     errors: dict[tuple[str, float], list[float]] = {trial: [] for trial in trials}
     for i, j in teeth.random_pairs(pairs):
         (a, faces), b = teeth.meshes[i], teeth.meshes[j][0]
@@ -79,7 +79,7 @@ def regulariser(pairs: int = 12) -> Results:
 
 
 @part
-def score(pairs: int = 40) -> Results:
+def score(pairs: int = 30) -> Results:
     """Without `mirror`, the map between a left and a right tooth is wrong."""
     teeth, handed = specimens("primate_teeth"), ff.SurfaceMetric("aligned", mirror=False)
     wrong, scores = [], []

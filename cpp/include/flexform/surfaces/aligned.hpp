@@ -15,7 +15,7 @@ struct AlignedOptions {
   bool keep_size = false;  // distances are then in the units of the vertices
 };
 
-// What alignment needs of one surface: about 300 KB. Copies are cheap, and threads may share one.
+// What alignment needs of one surface: about 350 KB. Copies are cheap, and threads may share one.
 class AlignedModel {
  public:
   struct Data;

@@ -131,7 +131,9 @@ class MotionFit {
   void apply(Pose& pose, float damping) const {
     Eigen::Matrix<float, 7, 6> totals = sums_.colwise().sum().reshaped(7, 6);
     totals.diagonal().array() += damping;
-    const Vector6 step = totals.topRows<6>().llt().solve(totals.row(6).transpose());
+    const Eigen::LLT<Eigen::Matrix<float, 6, 6>> factor(totals.topRows<6>());
+    if (factor.info() != Eigen::Success) return;  // rounding, where the sizes are far apart
+    const Vector6 step = factor.solve(totals.row(6).transpose());
     move(pose, step.head<3>(), step.tail<3>());
   }
 

@@ -3,6 +3,7 @@
 #include <Eigen/Eigenvalues>
 #include <cmath>
 
+#include "flexform/memory.hpp"
 #include "surfaces/mesh/clean.hpp"
 #include "surfaces/mesh/cloud.hpp"
 #include "surfaces/mesh/mend.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 // Of the square root of the area: about the spacing of a thousand samples.
 constexpr double kLongestEdge = 0.035;
+// With the trees and graphs that matching builds on it.
+constexpr double kBytesAVertex = 750;
 
 // The moments are exact integrals over the triangles, so they do not depend on the mesh.
 Frame principal_frame(const Mesh& mesh) {
@@ -51,6 +54,7 @@ Frame principal_frame(const Mesh& mesh) {
 }  // namespace
 
 FineMesh::FineMesh(const Surface& surface) : cloud(surface.faces.rows() == 0) {
+  require_memory(kBytesAVertex * surface.vertices.rows(), "its model");
   CleanSurface cleaned = clean(surface);
   require_points(cleaned.mesh.size(), 4, "alignment and matching");
   close_seams(cleaned.mesh);
