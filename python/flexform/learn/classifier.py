@@ -25,7 +25,7 @@ class ShapeClassifier(ClassifierMixin, ShapeEstimator):  # type: ignore[misc]
 
     It is a kernel machine on the metric's distances and, if the metric has means, on the aligned
     coordinates. Up to 2,000 training shapes it compares all pairs. Beyond that, time and memory
-    grow in proportion to their number.
+    grow at most in proportion to their number.
 
     Parameters
     ----------
