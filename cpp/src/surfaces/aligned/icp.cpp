@@ -25,6 +25,7 @@ struct Round {
 };
 constexpr Round kFirstRound{48, 4}, kSecondRound{120, 5}, kLastRound{200, 2};
 constexpr std::size_t kSecondRoundPoses = 16;
+constexpr int kMeasuredSamples = 480;
 
 using Vector6 = Eigen::Matrix<float, 6, 1>;
 
@@ -233,7 +234,7 @@ Pose Icp::refine(Pose pose) const {
 
 float Icp::surface_energy(const Pose& pose) const {
   Lanes energy = Lanes::Zero();
-  for_each_pair(a_, b_, pose, kMovedSamples, from_tree,
+  for_each_pair(a_, b_, pose, kMeasuredSamples, from_tree,
                 [&](const Batch& x, const Batch& y, bool forward) {
                   const float squared_spacing =
                       forward ? b_.squared_spacing : a_.squared_spacing * pose.scale * pose.scale;
@@ -242,7 +243,7 @@ float Icp::surface_energy(const Pose& pose) const {
                                 pose.scale +
                             normal_energy(x, y);
                 });
-  return energy.sum() / (2 * kMovedSamples);
+  return energy.sum() / (2 * kMeasuredSamples);
 }
 
 }  // namespace flexform::surfaces

@@ -41,10 +41,12 @@ struct OrientedTree::Search {
   void visit_leaf(int index) {
     const Leaf& leaf = tree.leaves_[index];
     const auto& [p, n] = query;
-    const Lanes cosine = leaf.normal[0] * n[0] + leaf.normal[1] * n[1] + leaf.normal[2] * n[2];
     Lanes costs = (leaf.position[0] - p[0]).square() + (leaf.position[1] - p[1]).square() +
-                  (leaf.position[2] - p[2]).square() +
-                  (2 * weight) * (1 - cosine.max(side * cosine));
+                  (leaf.position[2] - p[2]).square();
+    if (weight != 0) {
+      const Lanes cosine = leaf.normal[0] * n[0] + leaf.normal[1] * n[1] + leaf.normal[2] * n[2];
+      costs += (2 * weight) * (1 - cosine.max(side * cosine));
+    }
     tag(costs);
     const float cost = costs.minCoeff();
     if (cost >= least) return;
