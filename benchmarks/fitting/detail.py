@@ -7,7 +7,7 @@ Several features overlap, so a build that has the printed weights may print othe
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,13 +25,24 @@ STROKES = ff.CurveMetric(closed=False, rotate=False, reverse=False)
 # Somewhat worse than the copies that curves/storage reports on.
 DEGRADINGS = (partial(pixel_stairs, across=128), few_points, partial(jittered, share=1 / 330))
 NODES = 25  # of each path
-# By how much a match should beat the others, in the logarithm of the distance.
-CLASS_MARGIN, COPY_MARGIN = 0.04, 0.12
-COPY_SHARE = 0.4
-SHRINKAGE = 0.04  # without it, detail would grow until the deformation counted for nothing
+SHRINKAGE = 0.03  # without it, detail would grow until the deformation counted for nothing
 CAPS = 1.5, 2, 3, 4
-LEAST_WEIGHT = 10  # below which rounding to bytes would hide a feature from the next fit
+LEAST_WEIGHT = 8  # below which rounding to bytes would hide a feature from the next fit
 LARGEST_GAP = 254
+
+
+class Task(NamedTuple):
+    matches: int
+    nearest: bool  # whether those are the nearest of the class, or any
+    candidates: int
+    margin: float  # by which a match should beat the others, in the logarithm of the distance
+
+
+RETRIEVE, RECOGNISE, FIND_COPY = (
+    Task(12, False, 42, 0.04),
+    Task(3, True, 23, 0.04),
+    Task(1, True, 16, 0.08),
+)
 
 
 @dataclass
@@ -69,28 +80,22 @@ def path_gaps(a: Any, b: Any, match: Any) -> NDArray[np.int16]:
 
 
 def rankings(
-    metric: ff.CurveMetric,
-    shapes: Any,
-    labels: Any,
-    queries: int,
-    share: float,
-    copies: bool = False,
+    metric: ff.CurveMetric, shapes: Any, labels: Any, queries: int, share: float, task: Task
 ) -> Rankings:
-    most_matches, candidates = (1, 16) if copies else (12, 42)
     curves = metric.prepare(shapes)
     is_match, lengths, gaps = [], [], []
     for i, row in enumerate(metric.pairwise(curves[:queries], curves)):
         same = labels == labels[i]
-        matches = np.setdiff1d(np.flatnonzero(same), i)[:most_matches]
-        chosen = np.append(matches, np.argsort(np.where(same, np.inf, row)))[:candidates]
+        matches = np.setdiff1d(np.flatnonzero(same), i)
+        matches = (matches[np.argsort(row[matches])] if task.nearest else matches)[: task.matches]
+        chosen = np.append(matches, np.argsort(np.where(same, np.inf, row)))[: task.candidates]
         is_match.append(same[chosen])
         for j in chosen:
             match = metric.match(curves[i], curves[j])
             lengths.append(match.geodesic_length)
             gaps.append(path_gaps(curves[i], curves[j], match))
-    margin = COPY_MARGIN if copies else CLASS_MARGIN
     return Rankings(
-        share, margin, np.array(is_match), np.array(lengths), np.array(gaps, np.float32)
+        share, task.margin, np.array(is_match), np.array(lengths), np.array(gaps, np.float32)
     )
 
 
@@ -101,16 +106,16 @@ def training_sets() -> Iterator[Rankings]:
         load_curves("swedish_leaf")[:450],
         load_curves("character_trajectories", rotate=False)[:400],
     )
-    yield rankings(OUTLINES, half, half.labels, 450, 2)
-    yield rankings(OUTLINES, kimia, kimia.labels, 99, 2)
-    yield rankings(OUTLINES, leaves, leaves.labels, 250, 1)
-    yield rankings(STROKES, strokes, strokes.labels, 150, 0.5)
+    yield rankings(OUTLINES, half, half.labels, 350, 7, RETRIEVE)
+    yield rankings(OUTLINES, kimia, kimia.labels, 99, 5, RETRIEVE)
+    yield rankings(OUTLINES, leaves, leaves.labels, 450, 14, RECOGNISE)
+    yield rankings(STROKES, strokes, strokes.labels, 100, 1, RETRIEVE)
     rng = np.random.default_rng(0)
     for originals in (leaves.shapes, load_curves("human_molars").shapes):
         specimens = np.tile(np.arange(len(originals)), 2)
         for degrade in DEGRADINGS:
             shapes = [degrade(outline, rng) for outline in originals] + originals
-            yield rankings(OUTLINES, shapes, specimens, 150, COPY_SHARE, copies=True)
+            yield rankings(OUTLINES, shapes, specimens, 150, 0.7, FIND_COPY)
 
 
 def fit(sets: list[Rankings], typical: Floats, cap: float) -> tuple[float, Floats]:

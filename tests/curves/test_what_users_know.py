@@ -117,6 +117,18 @@ def test_every_aligned_curve_has_its_landmarks_at_the_mean_s(closed, rng):
         assert_allclose(sides[1:], [sides[0]] * 2, atol=0.002 * np.ptp(curve, axis=0).max())
 
 
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_start_without_landmarks_does_not_lose_the_members(closed, rng):
+    base, metric = blob(rng, closed=closed), ff.CurveMetric(closed)
+    curves = [
+        marked(base + 0.02 * blob(rng, closed=closed), [10 + i, 60, 110 - i])
+        for i in range(0, 20, 5)
+    ]
+    usual, started = metric.mean(curves), metric.mean(curves, start=base[::-1])
+    assert_allclose(started.shape.landmarks, usual.shape.landmarks, atol=0.02 * np.ptp(base))
+    assert started.variance == pytest.approx(usual.variance, rel=0.1)
+
+
 def test_landmarks_survive_pickles_indexes_and_stores(rng, tmp_path):
     metric = ff.CurveMetric(True, samples=40)
     curves = [blob(rng), marked(blob(rng), [5, 50, 60]), marked(blob(rng), [5, 90, 140])]
@@ -171,13 +183,8 @@ def test_first_points_correspond(method, rng):
     assert (match.a_position[0], match.b_position[0]) == (0, 0)
     mean = metric.mean(curves)
     for curve, aligned in zip(curves, mean.aligned, strict=True):
-        radii = [
-            np.linalg.norm(p - p.mean(axis=0), axis=1)
-            for p in (metric.prepare([curve])[0], aligned)
-        ]
-        assert radii[1][0] / radii[1].mean() == pytest.approx(
-            radii[0][0] / radii[0].mean(), abs=0.15
-        )
+        first = ff.CurveMetric(True).match(aligned, curve).transfer(aligned[0])
+        assert np.linalg.norm(first - curve[0]) < 0.08 * np.ptp(curve)  # the shifts move it by more
     stroke, open_metric = blob(rng, closed=False), replace(metric, closed=False)
     assert not open_metric.match(stroke, stroke[::-1]).reversed
 

@@ -10,8 +10,6 @@ namespace {
 
 static_assert(kDetailChannels == sizeof(Detail));
 
-constexpr double kTangentSpan = 0.02;
-
 // The features after those of texture.
 Vectors measure_form(const Matrix& samples, bool closed) {
   const Index z = samples.rows(), margin = z / 2 + 1;
@@ -30,15 +28,14 @@ Vectors measure_form(const Matrix& samples, bool closed) {
     return x.colwise() / (dot(x, x) + 1e-3).sqrt();
   };
 
-  const Vectors tangent = direction(arm(kTangentSpan) - arm(-kTangentSpan));
+  const Vectors radius = here / std::sqrt(dot(here, here).mean());
   Vectors features(z, kDetailChannels - kTextureChannels);
   for (Index c = 0; c < features.cols(); ++c) {
     const Feature& feature = kFeatures[kTextureChannels + c];
     const Vectors ahead = arm(feature.scale / 100.0), behind = arm(-feature.scale / 100.0);
     auto column = features.col(c);
     if (feature.measure == Measure::area) column = wedge(ahead, behind);
-    if (feature.measure == Measure::departure) column = wedge(tangent, ahead + behind);
-    if (feature.measure == Measure::slant) column = wedge(tangent, ahead - behind);
+    if (feature.measure == Measure::centre) column = wedge(radius, direction(ahead - behind));
     if (feature.measure == Measure::reach) column = length(ahead) - length(behind);
     column *= feature.weight;
   }

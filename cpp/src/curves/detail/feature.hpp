@@ -29,8 +29,7 @@ enum class Measure {
   side,       // whether the sharper bends at a scale are to the left or the right
   lean,       // whether teeth at a scale lean forwards or back
   area,       // of the triangle with the points ahead and behind
-  departure,  // how far the curve has left its tangent at those points
-  slant,      // of their chord to the tangent
+  centre,     // how far the curve's centre is from their chord's line through the sample
   reach,      // how much farther the point ahead is than the one behind
 };
 
@@ -47,7 +46,7 @@ struct Feature {
 
   constexpr Parity parity() const {
     if (measure == Measure::roughness) return Parity::even;
-    if (measure == Measure::lean || measure == Measure::slant) return Parity::lean;
+    if (measure == Measure::lean) return Parity::lean;
     return measure == Measure::reach ? Parity::direction : Parity::side;
   }
 };

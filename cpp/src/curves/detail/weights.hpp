@@ -15,26 +15,18 @@ namespace flexform::curves {
 constexpr double kDetailUnit = 128;
 
 constexpr Feature kFeatures[] = {
-    {Measure::roughness, 2, 4, 1e-2, 24, 28},
-    {Measure::roughness, 3, 0.9, 1e-3, 38, 98},
-    {Measure::roughness, 4, 0.9, 1e-4, 10, 31},
-    {Measure::roughness, 4, 4, 1e-4, 10, 19},
-    {Measure::side, 2, 12, 2e-3, 18, 10},
-    {Measure::side, 4, 4, 2e-2, 128, 63},
-    {Measure::side, 4, 12, 2e-3, 13, 8},
-    {Measure::lean, 4, 12, 2e-3, 11, 6},
-    {Measure::lean, 5, 4, 2e-3, 46, 47},
-    {Measure::area, 3, 0, 0, 15, 12},
-    {Measure::area, 5, 0, 0, 10, 8},
-    {Measure::area, 8, 0, 0, 10, 7},
-    {Measure::area, 25, 0, 0, 87, 35},
-    {Measure::departure, 18, 0, 0, 22, 22},
-    {Measure::slant, 12, 0, 0, 62, 58},
-    {Measure::reach, 35, 0, 0, 112, 47},
+    {Measure::roughness, 2, 0.9, 1e-3, 12, 36},  {Measure::roughness, 2, 4, 3e-3, 25, 48},
+    {Measure::roughness, 3, 0.9, 3e-3, 25, 50}, {Measure::roughness, 3, 12, 1e-2, 8, 7},
+    {Measure::roughness, 4, 0.9, 1e-4, 9, 30}, {Measure::roughness, 4, 4, 1e-4, 13, 24},
+    {Measure::side, 1, 12, 2e-3, 36, 20},       {Measure::side, 2, 12, 2e-2, 59, 13},
+    {Measure::side, 4, 4, 2e-3, 32, 23},        {Measure::side, 4, 4, 2e-2, 73, 35},
+    {Measure::lean, 5, 4, 2e-3, 52, 49},        {Measure::area, 5, 0, 0, 30, 25},
+    {Measure::area, 12, 0, 0, 35, 21},          {Measure::area, 25, 0, 0, 37, 15},
+    {Measure::centre, 3, 0, 0, 71, 66},         {Measure::reach, 35, 0, 0, 238, 105},
 };
 
 constexpr Index kDetailChannels = std::size(kFeatures);
-constexpr Index kTextureChannels = 9;  // they come first
+constexpr Index kTextureChannels = 11;  // they come first
 
 // The descriptor sums up chords across this many of its nodes to each side.
 constexpr int kChordReaches[] = {4, 8, 16, 32};

@@ -117,9 +117,9 @@ class GaussNewtonWarper final : public Warper {
     for (; !rival.settled && rival.steps < steps; ++rival.steps) {
       checkpoint();
       const Vector& step = energy_.gauss_newton_step();
-      const double longest = step.cwiseAbs().maxCoeff();
-      rival.settled = !(longest > kSettled);
-      if (!(longest > kNoMove)) break;
+      const double longest = step.allFinite() ? step.cwiseAbs().maxCoeff() : 0;
+      rival.settled = longest <= kSettled;
+      if (longest <= kNoMove) break;
       double scale = std::min(1.0, kLongestMove / longest), lower = energy;
       for (int halving = 0; halving <= kMostHalvings && lower >= energy; ++halving, scale /= 2) {
         trial_ = rival.offsets + scale * step;

@@ -1,10 +1,13 @@
 // The Karcher mean of curves (section 6.1).
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 #include "core/job.hpp"
 #include "curves/detail/texture.hpp"
 #include "curves/freedom.hpp"
+#include "curves/prepare/resampling.hpp"
 #include "curves/statistics/chart.hpp"
 #include "curves/statistics/members.hpp"
 #include "flexform/curves/statistics.hpp"
@@ -37,6 +40,36 @@ PreparedCurve finish(const Members& members, const Estimate& estimate, const Opt
   return {std::move(state), options};
 }
 
+// A start without landmarks would be matched freely, so it takes those of the members' medoid.
+PreparedCurve first_estimate(const Members& members, const Options& options,
+                             const MeanOptions& settings) {
+  if (!settings.start) return medoid(members, options);
+  const auto is_marked = [](const Member& member) {
+    return member.curve->landmarks().at.size() > 0;
+  };
+  if (settings.start->landmarks().at.size() > 0 ||
+      std::none_of(members.begin(), members.end(), is_marked)) {
+    return *settings.start;
+  }
+  const PreparedCurve marked = medoid(members, options);
+  std::vector<double> on_start =
+      algorithm_of(options).make_matcher(options)->register_to(marked, *settings.start).at;
+  const double z = options.samples;
+  if (options.closed)
+    on_start.push_back(on_start.front() + std::copysign(z, on_start.back() - on_start.front()));
+  const Eigen::Map<const Vector> table(on_start.data(), static_cast<Index>(on_start.size()));
+  const Vector& given = marked.landmarks().at;
+  const Matrix found = read_rows(table, {given.begin(), given.end()}, false);
+  std::vector<double> at(found.data(), found.data() + found.size());
+  for (double& position : at)
+    position =
+        options.closed ? position - z * std::floor(position / z) : std::clamp(position, 0.0, z - 1);
+  PreparedCurve::State state = settings.start->state();
+  state.landmarks = {Eigen::Map<const Vector>(at.data(), found.size()),
+                     read_points(*settings.start, at)};
+  return {std::move(state), options};
+}
+
 }  // namespace
 
 Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
@@ -50,7 +83,7 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
   const Options options = without_detail(metric.options());
   const Members members = sorted_members(curves, weights, options.keep_size);
   const Job job(execution, settings.max_iterations);
-  const PreparedCurve start = settings.start ? *settings.start : medoid(members, options);
+  const PreparedCurve start = first_estimate(members, options, settings);
   const auto [estimate, iterations, converged] =
       algorithm_of(options).average(members, start, options, settings);
 
