@@ -137,6 +137,12 @@ def test_means(ask, outlines):
     assert found["variance"]["fish"] == fish.variance
 
 
+def test_pca_of_tangent_vectors(ask, outlines):
+    scores = ff.PCA(METRIC, 2, space="tangent").fit_transform(outlines)
+    rows = ask("pca set.npz -n 2 --space tangent")["rows"]
+    assert [row["PC1"] for row in rows] == pytest.approx(scores[:, 0])
+
+
 def test_cluster(run, ask, outlines):
     model = ff.KMeans(METRIC, 3).fit(outlines)
     run("cluster set.npz -k 3 -o out.csv --centres centres.npz")

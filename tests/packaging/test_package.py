@@ -85,5 +85,6 @@ def test_the_requirements_are_what_the_code_imports():
         pytest.skip(f"not installed: {sorted(missing)}")
     used = {normalised(name) for package in imported_packages() for name in providers[package]}
     extras = PROJECT["optional-dependencies"]
-    listed = [*PROJECT["dependencies"], *extras["io"], *extras["plot"], *extras["dask"]]
+    optional = (extras[name] for name in ("io", "maps", "r", "scans", "plot", "dask"))
+    listed = [*PROJECT["dependencies"], *(package for extra in optional for package in extra)]
     assert used == set(map(normalised, listed))

@@ -77,12 +77,15 @@ def require_shape_files(loader: Loader, paths: Sequence[Path | None], shapes: in
         require_mesh_file(path, shapes, loader.has_meshes)
 
 
-def fitted_pca(loader: Loader, data: "Collection[Any]", components: int | None) -> tuple[Any, Any]:
+def fitted_pca(
+    loader: Loader, data: "Collection[Any]", components: int | None, space: Any = "points"
+) -> tuple[Any, Any]:
     """The principal components, by default up to 10, and the shapes' scores."""
     from flexform.learn.pca import PCA
 
     most = 10 if loader.has_meshes else min(10, loader.metric.samples)
-    pca = PCA(loader.metric, components or max(1, min(most, len(data) - 1)), n_jobs=loader.n_jobs)
+    count = components or max(1, min(most, len(data) - 1))
+    pca = PCA(loader.metric, count, space=space, n_jobs=loader.n_jobs)
     return pca, pca.fit_transform(data)
 
 

@@ -38,6 +38,12 @@ _MOST_MODES = 4
     type=options.POSITIVE,
     help="How many to give. [up to 10]",
 )
+@click.option(
+    "--space",
+    type=click.Choice(["points", "tangent"]),
+    default="points",
+    help="Analyse aligned points, or tangent vectors. [points]",
+)
 @options.output("Write the scores, or a picture", *TABLES, *PICTURES)
 @options.plot("the morphospace")
 @click.option(
@@ -47,6 +53,7 @@ _MOST_MODES = 4
 def pca(
     sources: tuple[str, ...],
     components: int | None,
+    space: str,
     output: Path | None,
     plot: Path | None,
     modes: Path | None,
@@ -64,7 +71,7 @@ def pca(
     data = loader.load(sources)
     if modes and modes.suffix.lower() not in PICTURES:
         require_mesh_file(modes, 5 * (components or 1), loader.has_meshes)
-    model, scores = study.fitted_pca(loader, data, components)
+    model, scores = study.fitted_pca(loader, data, components, space)
     explained = model.explained_variance_ratio_
     shares = (f"PC{i + 1} {share:.1%}" for i, share in enumerate(explained[:5]))
     say(f"Variance explained: {', '.join(shares)}")
