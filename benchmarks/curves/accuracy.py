@@ -30,9 +30,9 @@ SETS = (
     "fibre_bundles_3d",
 )
 TARGETS = {
-    "mpeg7": ("bull's eye", 88.5),
-    "kimia99": ("hits", 960),
-    "kimia216": ("hits", 2250),
+    "mpeg7": ("bull's eye", 89),
+    "kimia99": ("hits", 965),
+    "kimia216": ("hits", 2260),
     "swedish_leaf": ("25/50", 98.5),
 }
 
