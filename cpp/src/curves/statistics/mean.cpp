@@ -84,13 +84,13 @@ Mean mean(const Metric& metric, const std::vector<PreparedCurve>& curves,
   const Members members = sorted_members(curves, weights, options.keep_size);
   const Job job(execution, settings.max_iterations);
   const PreparedCurve start = first_estimate(members, options, settings);
-  const auto [estimate, iterations, converged] =
-      algorithm_of(options).average(members, start, options, settings);
+  const auto found = algorithm_of(options).average(members, start, options, settings);
+  const Estimate& estimate = found.estimate;
 
   Mean result{finish(members, estimate, metric.options()),
               estimate.variance,
-              converged,
-              iterations,
+              found.converged,
+              found.iterations,
               Vector(curves.size()),
               std::vector<Matrix>(curves.size()),
               std::vector<Matrix>(curves.size())};
