@@ -92,6 +92,10 @@ def test_bad_input_is_explained(model, outlines):
 
 
 @pytest.mark.parametrize("name", ["KMeans", "PCA"])
-def test_surfaces_cannot_be_averaged(name, meshes):
-    with pytest.raises(TypeError, match="KMedoids"):
-        getattr(ff, name)(ff.SurfaceMetric(), 2).fit(meshes)
+def test_a_metric_without_means_cannot_average(name, outlines):
+    class Width(ff.BaseMetric):
+        def distance(self, a, b):
+            return abs(np.ptp(a) - np.ptp(b))
+
+    with pytest.raises(TypeError, match="cannot average"):
+        getattr(ff, name)(Width(), 2).fit(outlines)

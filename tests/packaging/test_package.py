@@ -87,4 +87,5 @@ def test_the_requirements_are_what_the_code_imports():
     extras = PROJECT["optional-dependencies"]
     optional = (extras[name] for name in ("io", "maps", "r", "scans", "plot", "dask"))
     listed = [*PROJECT["dependencies"], *(package for extra in optional for package in extra)]
-    assert used == set(map(normalised, listed))
+    # An extra may name another of ours, and tifffile decodes through imagecodecs.
+    assert used == set(map(normalised, listed)) - {"flexform", "imagecodecs"}

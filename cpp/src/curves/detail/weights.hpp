@@ -14,16 +14,27 @@ namespace flexform::curves {
 // A difference of this many in the bytes counts as 1.
 constexpr double kDetailUnit = 128;
 
+// The measure, its scale, window and floor, and the fitted weight and cap.
+// clang-format off
 constexpr Feature kFeatures[] = {
-    {Measure::roughness, 2, 0.9, 1e-3, 12, 36},  {Measure::roughness, 2, 4, 3e-3, 25, 48},
-    {Measure::roughness, 3, 0.9, 3e-3, 25, 50}, {Measure::roughness, 3, 12, 1e-2, 8, 7},
-    {Measure::roughness, 4, 0.9, 1e-4, 9, 30}, {Measure::roughness, 4, 4, 1e-4, 13, 24},
-    {Measure::side, 1, 12, 2e-3, 36, 20},       {Measure::side, 2, 12, 2e-2, 59, 13},
-    {Measure::side, 4, 4, 2e-3, 32, 23},        {Measure::side, 4, 4, 2e-2, 73, 35},
-    {Measure::lean, 5, 4, 2e-3, 52, 49},        {Measure::area, 5, 0, 0, 30, 25},
-    {Measure::area, 12, 0, 0, 35, 21},          {Measure::area, 25, 0, 0, 37, 15},
-    {Measure::centre, 3, 0, 0, 71, 66},         {Measure::reach, 35, 0, 0, 238, 105},
+    {Measure::roughness, 2, 0.9, 1e-3, 12, 36},
+    {Measure::roughness, 2, 4, 3e-3, 25, 48},
+    {Measure::roughness, 3, 0.9, 3e-3, 25, 50},
+    {Measure::roughness, 3, 12, 1e-2, 8, 7},
+    {Measure::roughness, 4, 0.9, 1e-4, 9, 30},
+    {Measure::roughness, 4, 4, 1e-4, 13, 24},
+    {Measure::side, 1, 12, 2e-3, 36, 20},
+    {Measure::side, 2, 12, 2e-2, 59, 13},
+    {Measure::side, 4, 4, 2e-3, 32, 23},
+    {Measure::side, 4, 4, 2e-2, 73, 35},
+    {Measure::lean, 5, 4, 2e-3, 52, 49},
+    {Measure::area, 5, 0, 0, 30, 25},
+    {Measure::area, 12, 0, 0, 35, 21},
+    {Measure::area, 25, 0, 0, 37, 15},
+    {Measure::centre, 3, 0, 0, 71, 66},
+    {Measure::reach, 35, 0, 0, 238, 105},
 };
+// clang-format on
 
 constexpr Index kDetailChannels = std::size(kFeatures);
 constexpr Index kTextureChannels = 11;  // they come first
