@@ -3,7 +3,8 @@
     python tests/golden/golden.py
 
 writes KIND-DEFINITION.npz for a definition that has none. It never replaces a file: it lists what
-differs from it, to the bit. inputs.npz holds the shapes, so that NumPy's generators play no part.
+differs from it, to the bit. inputs.npz holds synthetic shapes from flexform.datasets, stored so
+that NumPy's generators play no part.
 """
 
 import sys
